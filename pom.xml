@@ -4,7 +4,7 @@
 
   <groupId>io.stormtune</groupId>
   <artifactId>stormtune-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>stormtune</name>
   <description>Fast building blocks for Apache Storm</description>

@@ -1,0 +1,9 @@
+/**
+ * What each task has on its hands. Hosts write it; routing, pacing and the report read it.
+ *
+ * <p>This package uses only Storm.
+ */
+@NullMarked
+package io.stormtune.internal.ledger;
+
+import org.jspecify.annotations.NullMarked;
