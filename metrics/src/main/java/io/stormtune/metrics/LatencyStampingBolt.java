@@ -1,5 +1,14 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.meter.BoltKind;
+import io.stormtune.metrics.internal.meter.BoltMeter;
+import io.stormtune.metrics.internal.meter.Sampler;
+import io.stormtune.metrics.internal.meter.TaskMetrics;
+import io.stormtune.metrics.internal.meter.TimedTuple;
+import io.stormtune.metrics.internal.stamp.StampClock;
+import io.stormtune.metrics.internal.stamp.Stamper;
+import io.stormtune.metrics.internal.stamp.Stamps;
+import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import io.stormtune.wrap.Contents;
 import io.stormtune.wrap.ForwardingBolt;
 import java.util.Collection;
@@ -82,7 +91,7 @@ public final class LatencyStampingBolt extends ForwardingBolt {
   @Override
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-    Instruments instruments = new Instruments(conf, context);
+    TaskMetrics instruments = new TaskMetrics(conf, context);
     Stamper stamper = new Stamper(conf, context, instruments.clock());
     UnstampedContext unstamped = UnstampedContext.of(context);
     meter = new BoltMeter(kind, context, unstamped, instruments);

@@ -1,5 +1,13 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.meter.Sampler;
+import io.stormtune.metrics.internal.meter.SpoutMeter;
+import io.stormtune.metrics.internal.meter.TaskMetrics;
+import io.stormtune.metrics.internal.stamp.StampClock;
+import io.stormtune.metrics.internal.stamp.StampedIds;
+import io.stormtune.metrics.internal.stamp.Stamper;
+import io.stormtune.metrics.internal.stamp.Stamps;
+import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import io.stormtune.wrap.Contents;
 import io.stormtune.wrap.ForwardingSpout;
 import io.stormtune.wrap.ForwardingSpoutCollector;
@@ -45,7 +53,7 @@ public final class LatencyStampingSpout extends ForwardingSpout {
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
-    Instruments instruments = new Instruments(conf, context);
+    TaskMetrics instruments = new TaskMetrics(conf, context);
     Stamper stamper = new Stamper(conf, context, instruments.clock());
     UnstampedContext unstamped = UnstampedContext.of(context);
     meter = new SpoutMeter(conf, context, unstamped, instruments);
@@ -56,13 +64,13 @@ public final class LatencyStampingSpout extends ForwardingSpout {
   @Override
   public void ack(Object messageId) {
     meter.acked(messageId);
-    super.ack(SpoutMeter.usersId(messageId));
+    super.ack(StampedIds.usersId(messageId));
   }
 
   @Override
   public void fail(Object messageId) {
     meter.failed(messageId);
-    super.fail(SpoutMeter.usersId(messageId));
+    super.fail(StampedIds.usersId(messageId));
   }
 
   @Override
@@ -88,14 +96,14 @@ public final class LatencyStampingSpout extends ForwardingSpout {
     @Override
     public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
       long now = clock.nanoTime();
-      return super.emit(stream, stamper.stamp(stream, values, now), SpoutMeter.timedId(id, now));
+      return super.emit(stream, stamper.stamp(stream, values, now), StampedIds.timedId(id, now));
     }
 
     @Override
     public void emitDirect(int task, String stream, List<Object> values, @Nullable Object id) {
       long now = clock.nanoTime();
       super.emitDirect(
-          task, stream, stamper.stamp(stream, values, now), SpoutMeter.timedId(id, now));
+          task, stream, stamper.stamp(stream, values, now), StampedIds.timedId(id, now));
     }
   }
 }

@@ -1,5 +1,9 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.advice.Wording;
+import io.stormtune.metrics.internal.meter.BoltKind;
+import io.stormtune.metrics.internal.stamp.StampHidingGrouping;
+import io.stormtune.metrics.internal.stamp.Stamps;
 import io.stormtune.wrap.Components;
 import io.stormtune.wrap.Contents;
 import java.util.HashMap;
@@ -78,7 +82,7 @@ public final class QueueDelay {
   private static boolean wrap(String id, SpoutSpec spec) {
     ISpout spout = Components.unpack(spec).orElse(null);
     if (spout == null) {
-      return leaveAlone(Words.quoted(id));
+      return leaveAlone(Wording.quoted(id));
     }
     if (!Contents.of(spout).has(LatencyStampingSpout.class)) {
       Components.replace(spec, new LatencyStampingSpout(spout));
@@ -89,7 +93,7 @@ public final class QueueDelay {
   private static boolean wrap(String id, Bolt spec) {
     IBolt bolt = Components.unpack(spec).orElse(null);
     if (bolt == null) {
-      return leaveAlone(Words.quoted(id));
+      return leaveAlone(Wording.quoted(id));
     }
     Contents contents = Contents.of(bolt);
     if (!contents.has(LatencyStampingBolt.class)) {
@@ -127,7 +131,7 @@ public final class QueueDelay {
     }
     CustomStreamGrouping custom = Components.unpack(grouping).orElse(null);
     if (custom == null) {
-      return leaveAlone("A grouping of " + Words.quoted(receiver));
+      return leaveAlone("A grouping of " + Wording.quoted(receiver));
     }
     Components.replace(grouping, new StampHidingGrouping(custom));
     return true;

@@ -1,5 +1,11 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.advice.Advisor;
+import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.aggregate.SampleWindow;
+import io.stormtune.metrics.internal.aggregate.TopologyLayout;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.render.ReportFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +21,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.metric.api.IMetricsConsumer;
+import org.apache.storm.metric.api.IMetricsConsumer.DataPoint;
+import org.apache.storm.metric.api.IMetricsConsumer.TaskInfo;
 import org.apache.storm.task.IErrorReporter;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
@@ -43,7 +51,7 @@ public final class TuningReport implements IMetricsConsumer {
   /** Storm drops the oldest samples beyond this many. Its default of 100 is less than one round. */
   private static final int QUEUED_SAMPLES = 20_000;
 
-  private Shape shape;
+  private TopologyLayout shape;
   private SampleWindow window;
   private ReportFiles files;
   private ScheduledExecutorService writer;
@@ -111,7 +119,7 @@ public final class TuningReport implements IMetricsConsumer {
     // reports.
     Duration offset = sampling.dividedBy(2);
 
-    shape = Shape.of(conf, context);
+    shape = TopologyLayout.of(conf, context);
     window = new SampleWindow(shape, sampling, covered, Instant.now().plus(offset));
     files = ReportFiles.in(String.valueOf(settings.get("folder")), conf, context);
     writer = Executors.newSingleThreadScheduledExecutor(TuningReport::daemon);

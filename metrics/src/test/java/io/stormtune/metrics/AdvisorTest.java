@@ -2,7 +2,19 @@ package io.stormtune.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.stormtune.metrics.Advice.Cause;
+import io.stormtune.metrics.internal.advice.Advice;
+import io.stormtune.metrics.internal.advice.Advice.Cause;
+import io.stormtune.metrics.internal.advice.Advisor;
+import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.aggregate.Figures;
+import io.stormtune.metrics.internal.aggregate.GroupingKind;
+import io.stormtune.metrics.internal.aggregate.SampleWindow;
+import io.stormtune.metrics.internal.aggregate.TopologyLayout;
+import io.stormtune.metrics.internal.meter.BoltKind;
+import io.stormtune.metrics.internal.meter.Distribution;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.meter.WorkerReading;
+import io.stormtune.metrics.internal.render.ReportPage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -142,11 +154,13 @@ class AdvisorTest {
 
   @Test
   void tasksThatSendNothingForAWholeWindowAreNamedAndHistoryIsBounded() {
-    Shape shape =
-        new Shape(
+    TopologyLayout shape =
+        new TopologyLayout(
             "orders",
-            List.of(new Shape.Component("work", false, true, List.of(3, 4))),
-            List.of(new Shape.Edge("events", "default", "work", Routing.SHUFFLE, List.of())),
+            List.of(new TopologyLayout.Component("work", false, true, List.of(3, 4))),
+            List.of(
+                new TopologyLayout.Edge(
+                    "events", "default", "work", GroupingKind.SHUFFLE, List.of())),
             30,
             32_768);
     Instant now = Instant.EPOCH;
@@ -177,7 +191,7 @@ class AdvisorTest {
   }
 
   private Report report() {
-    Shape shape = new Shape("orders", List.of(), List.of(), 30, 32_768);
+    TopologyLayout shape = new TopologyLayout("orders", List.of(), List.of(), 30, 32_768);
     return Advisor.report(
         shape, new Figures(seconds, List.of(spout), bolts, workers, List.of()), Instant.EPOCH);
   }
@@ -221,7 +235,7 @@ class AdvisorTest {
         new Figures.Edge(
             source,
             "default",
-            Routing.SHUFFLE,
+            GroupingKind.SHUFFLE,
             List.of(),
             offered,
             rate,

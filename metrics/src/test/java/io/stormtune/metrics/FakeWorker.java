@@ -3,6 +3,8 @@ package io.stormtune.metrics;
 import com.codahale.metrics.Histogram;
 import com.codahale.metrics.Snapshot;
 import io.stormtune.batch.TaskClock;
+import io.stormtune.metrics.internal.meter.Sampler;
+import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.wrap.Components;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.meter.TaskSample;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Snapshot;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,7 +3,9 @@ package io.stormtune.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import io.stormtune.metrics.Advice.Cause;
+import io.stormtune.metrics.internal.advice.Advice;
+import io.stormtune.metrics.internal.advice.Advice.Cause;
+import io.stormtune.metrics.internal.advice.Report;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

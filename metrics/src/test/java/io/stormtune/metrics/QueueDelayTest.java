@@ -3,6 +3,8 @@ package io.stormtune.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.stormtune.metrics.internal.stamp.Stamps;
+import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;

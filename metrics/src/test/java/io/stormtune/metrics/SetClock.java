@@ -4,14 +4,14 @@ import io.stormtune.batch.TaskClock;
 import java.time.Duration;
 
 /** A clock that shows what the test sets. */
-final class SetClock implements TaskClock {
+public final class SetClock implements TaskClock {
   private volatile long nanos;
 
-  void set(long nanos) {
+  public void set(long nanos) {
     this.nanos = nanos;
   }
 
-  void advance(Duration time) {
+  public void advance(Duration time) {
     nanos += time.toNanos();
   }
 

@@ -1,5 +1,11 @@
 package io.stormtune.metrics;
 
+import io.stormtune.metrics.internal.advice.Advisor;
+import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.aggregate.SampleWindow;
+import io.stormtune.metrics.internal.aggregate.TopologyLayout;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.meter.WorkerReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,7 +104,7 @@ final class Simulation {
         sent.add(sample(receiver, tick));
       }
     }
-    return report(Shape.of(worker.conf, sender.context), sent);
+    return report(TopologyLayout.of(worker.conf, sender.context), sent);
   }
 
   static double exponential(Random random) {
@@ -157,7 +163,7 @@ final class Simulation {
             sample.executor(), sample.nanos(), sample.emitted(), sample.work(), CALM_WORKER));
   }
 
-  private static Report report(Shape shape, List<Sent> sent) {
+  private static Report report(TopologyLayout shape, List<Sent> sent) {
     Instant start = Instant.parse("2026-03-01T12:00:00Z");
     Instant end = start.plusNanos(RUN_NANOS + SAMPLE_NANOS / 2);
     SampleWindow window =

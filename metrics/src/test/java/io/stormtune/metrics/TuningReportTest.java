@@ -6,6 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.render.ReportFiles;
+import io.stormtune.metrics.internal.render.ReportPage;
 import java.io.InvalidClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;

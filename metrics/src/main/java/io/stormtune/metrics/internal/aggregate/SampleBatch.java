@@ -1,0 +1,128 @@
+package io.stormtune.metrics.internal.aggregate;
+
+import io.stormtune.metrics.internal.meter.BoltKind;
+import io.stormtune.metrics.internal.meter.Distribution;
+import io.stormtune.metrics.internal.meter.TaskSample;
+import io.stormtune.metrics.internal.meter.WorkerReading;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.metric.api.IMetricsConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The samples that reached the report within a few seconds. Histograms are added up for each edge
+ * as they come and only a few numbers are kept of each task, so that thousands of tasks take little
+ * room.
+ */
+final class SampleBatch {
+  /** What is kept of one sample. A bolt has no {@code messages}. */
+  record TaskSummary(
+      String host,
+      int port,
+      int executor,
+      long nanos,
+      Map<String, Long> emitted,
+      WorkerReading worker,
+      @Nullable Execution execution,
+      TaskSample.@Nullable Messages messages) {}
+
+  /** What is kept of a bolt's work. */
+  record Execution(
+      BoltKind kind,
+      long busyNanos,
+      long failed,
+      long tuples,
+      Map<GlobalStreamId, Long> tuplesByInput,
+      long medianServiceMicros,
+      long p99DelayMicros) {}
+
+  private final Instant start;
+  private final Map<String, Map<GlobalStreamId, TaskSample.Input>> inputs = new HashMap<>();
+  private final Map<String, Distribution> completeLatency = new HashMap<>();
+  private final Map<Integer, List<TaskSummary>> tasks = new HashMap<>();
+
+  SampleBatch(Instant start) {
+    this.start = start;
+  }
+
+  void add(IMetricsConsumer.TaskInfo task, TaskSample sample) {
+    Execution execution = null;
+    TaskSample.Messages messages = null;
+    if (sample.work() instanceof TaskSample.BoltWork work) {
+      execution = add(task.srcComponentId, work);
+    } else if (sample.work() instanceof TaskSample.SpoutWork work) {
+      completeLatency.merge(task.srcComponentId, work.completeLatency(), Distribution::plus);
+      messages = work.messages();
+    }
+    tasks
+        .computeIfAbsent(task.srcTaskId, id -> new ArrayList<>(1))
+        .add(
+            new TaskSummary(
+                task.srcWorkerHost,
+                task.srcWorkerPort,
+                sample.executor(),
+                sample.nanos(),
+                sample.emitted(),
+                sample.worker(),
+                execution,
+                messages));
+  }
+
+  private Execution add(String bolt, TaskSample.BoltWork work) {
+    Map<GlobalStreamId, Long> tuples = new HashMap<>();
+    for (TaskSample.Input input : work.inputs()) {
+      GlobalStreamId id = new GlobalStreamId(input.source(), input.stream());
+      inputs.computeIfAbsent(bolt, key -> new HashMap<>()).merge(id, input, TaskSample.Input::plus);
+      tuples.put(id, input.execute().count());
+    }
+    Distribution service = Distribution.sum(work.inputs(), TaskSample.Input::execute);
+    Distribution delay = Distribution.sum(work.inputs(), TaskSample.Input::delay);
+    return new Execution(
+        work.kind(),
+        work.busyNanos(),
+        work.failed(),
+        service.count(),
+        tuples,
+        service.p50(),
+        delay.p99());
+  }
+
+  Instant start() {
+    return start;
+  }
+
+  List<TaskSummary> summaries(int task) {
+    return tasks.getOrDefault(task, List.of());
+  }
+
+  Optional<TaskSample.Input> input(TopologyLayout.Edge edge) {
+    return Optional.ofNullable(
+        inputs
+            .getOrDefault(edge.target(), Map.of())
+            .get(new GlobalStreamId(edge.source(), edge.stream())));
+  }
+
+  Distribution completeLatency(String spout) {
+    return completeLatency.getOrDefault(spout, Distribution.EMPTY);
+  }
+
+  /** Returns a point for each bolt that had tuples wait for it. */
+  Map<String, Figures.Point> points() {
+    Map<String, Figures.Point> points = new HashMap<>();
+    inputs.forEach(
+        (bolt, edges) -> {
+          Distribution delay = Distribution.sum(edges.values(), TaskSample.Input::delay);
+          if (!delay.isEmpty()) {
+            points.put(
+                bolt,
+                new Figures.Point(start.getEpochSecond(), delay.p50(), delay.p99(), delay.max()));
+          }
+        });
+    return points;
+  }
+}

@@ -1,0 +1,90 @@
+package io.stormtune.metrics.internal.stamp;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.Grouping;
+import org.apache.storm.task.TopologyContext;
+
+/** The sending side of a task: stamps what it emits on stamped streams, and counts it. */
+public final class Stamper {
+  private final StampClock clock;
+  private final Map<String, AtomicLong> emitted = new HashMap<>();
+  private final Map<String, Long> sampled = new HashMap<>();
+  private final boolean copiesValues;
+
+  /** Refuses a topology in which user code would see the stamps of this task. */
+  public Stamper(Map<String, Object> conf, TopologyContext context, StampClock clock) {
+    this.clock = clock;
+    // The event logger nests the list in a tuple of its own, where Kryo must know its class.
+    this.copiesValues = StormCommon.hasEventLoggers(conf);
+    for (String stream : context.getThisStreams()) {
+      if (Stamps.isStamped(context.getThisOutputFields(stream))) {
+        emitted.put(stream, new AtomicLong());
+      }
+    }
+    context
+        .getThisTargets()
+        .forEach(
+            (stream, receivers) -> {
+              if (isStamped(stream)) {
+                receivers.forEach(
+                    (receiver, grouping) -> requireHidden(context, stream, receiver, grouping));
+              }
+            });
+  }
+
+  private static void requireHidden(
+      TopologyContext context, String stream, String receiver, Grouping grouping) {
+    String sender = context.getThisComponentId();
+    String edge = "stream '" + stream + "' from '" + sender + "' to '" + receiver + "'";
+    if (!Stamps.isMeasured(context.getComponentCommon(receiver))) {
+      throw new IllegalStateException(
+          edge
+              + " is stamped, but '"
+              + receiver
+              + "' is not wrapped and would see an extra field. Wrap '"
+              + receiver
+              + "' too, or wrap '"
+              + sender
+              + "' with wrapLast, which does not stamp,"
+              + " or use QueueDelay.instrument(topology)");
+    }
+    if (StampHidingGrouping.wouldSeeStamp(grouping)) {
+      throw new IllegalStateException(
+          edge
+              + " is stamped, and its custom grouping would see an extra field."
+              + " Use QueueDelay.instrument(topology), which hides the stamp from groupings");
+    }
+  }
+
+  boolean isStamped(String stream) {
+    return emitted.containsKey(stream);
+  }
+
+  /** Returns what to emit in place of {@code values}, which the task emits at {@code nanoTime}. */
+  public List<Object> stamp(String stream, List<Object> values, long nanoTime) {
+    AtomicLong count = emitted.get(stream);
+    if (count == null) {
+      return values;
+    }
+    count.setOpaque(count.getOpaque() + 1); // Storm allows only one thread at a time to emit.
+    List<Object> stamped = new StampedValues(values, clock.toStamp(nanoTime));
+    return copiesValues ? new ArrayList<>(stamped) : stamped;
+  }
+
+  /** Returns the emits on each stamped stream since the last call. */
+  public Map<String, Long> takeCounts() {
+    Map<String, Long> counts = new HashMap<>();
+    emitted.forEach(
+        (stream, count) -> {
+          long total = count.getOpaque();
+          counts.put(stream, total - sampled.getOrDefault(stream, 0L));
+          sampled.put(stream, total);
+        });
+    return counts;
+  }
+}
