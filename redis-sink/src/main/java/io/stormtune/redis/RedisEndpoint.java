@@ -1,5 +1,11 @@
 package io.stormtune.redis;
 
+import io.stormtune.redis.internal.client.ConnectionSettings;
+import io.stormtune.redis.internal.client.Deployment;
+import io.stormtune.redis.internal.client.Deployment.Kind;
+import io.stormtune.redis.internal.client.Password;
+import io.stormtune.redis.internal.client.RedisUri;
+import io.stormtune.redis.internal.client.TlsSettings;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,28 +31,19 @@ import redis.clients.jedis.Protocol;
  * {@link #toString}, a log or an error. Immutable.
  */
 public final class RedisEndpoint implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
-  private enum Kind {
-    STANDALONE,
-    SENTINEL,
-    CLUSTER
-  }
-
-  private final Kind kind;
-  private final List<HostAndPort> addresses;
-  private final String primaryName;
-  private final ConnectionSettings settings;
-  private final ConnectionSettings sentinelSettings;
-  private final int replicas;
+  private final Deployment deployment;
 
   private RedisEndpoint(Builder builder) {
-    this.kind = builder.kind;
-    this.addresses = builder.addresses;
-    this.primaryName = builder.primaryName;
-    this.settings = builder.settings(builder.user, builder.password, builder.database);
-    this.sentinelSettings = builder.settings(builder.sentinelUser, builder.sentinelPassword, 0);
-    this.replicas = builder.replicas;
+    this.deployment =
+        new Deployment(
+            builder.kind,
+            builder.addresses,
+            builder.primaryName,
+            builder.settings(builder.user, builder.password, builder.database),
+            builder.settings(builder.sentinelUser, builder.sentinelPassword, 0),
+            builder.replicas);
   }
 
   /**
@@ -74,36 +71,13 @@ public final class RedisEndpoint implements Serializable {
     return new Builder(Kind.CLUSTER, parse(nodes, Protocol.DEFAULT_PORT, "Cluster node"), "");
   }
 
-  ConnectionSettings connectionSettings() {
-    return settings;
-  }
-
-  int replicas() {
-    return replicas;
-  }
-
-  boolean isCluster() {
-    return kind == Kind.CLUSTER;
-  }
-
-  Locator locator(Connections connections) {
-    return switch (kind) {
-      case STANDALONE -> {
-        Routes routes = new Routes(addresses.get(0));
-        yield () -> routes;
-      }
-      case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings);
-      case CLUSTER -> new ClusterLocator(addresses, connections);
-    };
+  Deployment deployment() {
+    return deployment;
   }
 
   @Override
   public String toString() {
-    return switch (kind) {
-      case STANDALONE -> "Redis at " + addresses.get(0);
-      case SENTINEL -> "Redis primary " + primaryName + " behind sentinels " + addresses;
-      case CLUSTER -> "Redis Cluster at " + addresses;
-    };
+    return deployment.toString();
   }
 
   private static List<HostAndPort> parse(String[] addresses, int defaultPort, String role) {
@@ -127,9 +101,9 @@ public final class RedisEndpoint implements Serializable {
     private final List<HostAndPort> addresses;
     private final String primaryName;
     private @Nullable String user;
-    private @Nullable RedisPassword password;
+    private @Nullable Password password;
     private @Nullable String sentinelUser;
-    private @Nullable RedisPassword sentinelPassword;
+    private @Nullable Password sentinelPassword;
     private int database;
     private boolean tls;
     private @Nullable String trustedFile;
@@ -154,7 +128,7 @@ public final class RedisEndpoint implements Serializable {
 
     /** Logs in with this password. */
     public Builder password(RedisPassword secret) {
-      password = Objects.requireNonNull(secret, "password must not be null");
+      password = Objects.requireNonNull(secret, "password must not be null").password();
       return this;
     }
 
@@ -166,7 +140,8 @@ public final class RedisEndpoint implements Serializable {
 
     /** Logs in to the sentinels with this password. By default they are sent none. */
     public Builder sentinelPassword(RedisPassword secret) {
-      sentinelPassword = Objects.requireNonNull(secret, "sentinelPassword must not be null");
+      sentinelPassword =
+          Objects.requireNonNull(secret, "sentinelPassword must not be null").password();
       return this;
     }
 
@@ -245,12 +220,12 @@ public final class RedisEndpoint implements Serializable {
     }
 
     private ConnectionSettings settings(
-        @Nullable String name, @Nullable RedisPassword secret, int index) {
+        @Nullable String name, @Nullable Password secret, int index) {
       return new ConnectionSettings(
           name,
           secret,
           index,
-          tls ? new Tls(trustedFile, certificateFile, keyFile) : null,
+          tls ? new TlsSettings(trustedFile, certificateFile, keyFile) : null,
           millis(connectTimeout, "connectTimeout"),
           millis(timeout, "timeout"),
           poolSize);

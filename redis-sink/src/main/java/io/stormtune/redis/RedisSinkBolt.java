@@ -4,6 +4,12 @@ import io.stormtune.batch.BatchLimits;
 import io.stormtune.batch.BatchingBuilder;
 import io.stormtune.batch.Destination;
 import io.stormtune.batch.DestinationBolt;
+import io.stormtune.redis.internal.client.RoutingClient;
+import io.stormtune.redis.internal.once.IdRecord;
+import io.stormtune.redis.internal.once.IdSettings;
+import io.stormtune.redis.internal.once.OncePerId;
+import io.stormtune.redis.internal.sink.AtLeastOnce;
+import io.stormtune.redis.internal.sink.SinkMetrics;
 import io.stormtune.wrap.Serialization;
 import java.time.Duration;
 import java.util.Map;
@@ -90,12 +96,15 @@ public final class RedisSinkBolt extends DestinationBolt {
       Consumer<Throwable> errors) {
     SinkMetrics metrics = new SinkMetrics(context);
     if (ids == null) {
-      return new AtLeastOnce(writer, new Servers(endpoint, errors), metrics);
+      return new AtLeastOnce(writer, new RoutingClient(endpoint.deployment(), errors), metrics);
     }
     IdRecord record =
         new IdRecord(
-            ids.namespaceIn(config, context), ids.retentionUnder(config), endpoint.isCluster());
-    return new OncePerId(writer, new Servers(endpoint, errors), metrics, ids, record);
+            ids.namespaceIn(config, context),
+            ids.retentionUnder(config),
+            endpoint.deployment().isCluster());
+    return new OncePerId(
+        writer, new RoutingClient(endpoint.deployment(), errors), metrics, ids, record);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.stormtune.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.stormtune.redis.internal.client.RedisUri;
 import java.time.Duration;
 import org.apache.storm.tuple.Fields;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,7 @@ class BuildTest {
             new RedisUri(
                 tls,
                 user,
-                password == null ? null : RedisPassword.of(password),
+                password == null ? null : RedisPassword.of(password).password(),
                 new HostAndPort(host, port),
                 database));
   }

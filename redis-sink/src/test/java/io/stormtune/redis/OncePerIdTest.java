@@ -1,6 +1,7 @@
 package io.stormtune.redis;
 
 import static io.stormtune.redis.Mode.ONCE_PER_ID;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -215,7 +216,8 @@ class OncePerIdTest extends WithRedis {
     String shard = "stormtune:v1:test:bolt:21:new";
     assertThat(redis.keys("stormtune:*")).containsOnly("stormtune:v1:test:bolt:clock", shard);
     assertThat(
-            redis.hget(Bytes.utf8(shard), HexFormat.of().parseHex("55154e6140d44cc41a4915d96235")))
+            redis.hget(
+                shard.getBytes(UTF_8), HexFormat.of().parseHex("55154e6140d44cc41a4915d96235")))
         .asString()
         .isEqualTo(Integer.toString(1 | 1 << 31));
   }

@@ -1,0 +1,70 @@
+package io.stormtune.redis.internal.client;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Protocol;
+
+/** Learns a Cluster's slots from any of its nodes, and again after a failure or a redirect. */
+final class ClusterLocator implements ServerLocator {
+  private final List<HostAndPort> seeds;
+  private final DiscoveryNodes discovery;
+  private @Nullable Routes routes;
+
+  ClusterLocator(List<HostAndPort> seeds, ConnectionPool pool) {
+    this.seeds = seeds;
+    this.discovery = new DiscoveryNodes("Cluster node", seeds, pool);
+  }
+
+  @Override
+  public Routes routes() {
+    if (routes == null) {
+      routes = discovery.ask(this::parse, "CLUSTER", "SLOTS");
+    }
+    return routes;
+  }
+
+  @Override
+  public void failed() {
+    routes = null;
+    // The node that we asked last may be cut off, and go on naming a primary that was replaced.
+    discovery.rotate();
+  }
+
+  @Override
+  public void redirectedBy(HostAndPort node) {
+    routes = null;
+    discovery.prefer(node);
+  }
+
+  private Routes parse(HostAndPort informant, Object reply) {
+    HostAndPort[] bySlot = new HostAndPort[Protocol.CLUSTER_HASHSLOTS];
+    // For a slot that nobody serves, any node gives the error to report.
+    Arrays.fill(bySlot, informant);
+    Set<HostAndPort> nodes = new LinkedHashSet<>(seeds);
+    for (Object entry : (List<?>) reply) {
+      List<?> range = (List<?>) entry;
+      List<HostAndPort> primaryFirst = new ArrayList<>();
+      for (Object node : range.subList(2, range.size())) {
+        primaryFirst.add(address((List<?>) node, informant));
+      }
+      Arrays.fill(bySlot, integer(range.get(0)), integer(range.get(1)) + 1, primaryFirst.get(0));
+      nodes.addAll(primaryFirst);
+    }
+    discovery.replace(nodes);
+    return new Routes(bySlot);
+  }
+
+  private static HostAndPort address(List<?> node, HostAndPort informant) {
+    String host = node.get(0) == null ? "" : Bytes.text(node.get(0));
+    return new HostAndPort(host.isEmpty() ? informant.getHost() : host, integer(node.get(1)));
+  }
+
+  private static int integer(Object reply) {
+    return ((Long) reply).intValue();
+  }
+}

@@ -1,0 +1,146 @@
+package io.stormtune.redis.internal.client;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.pool2.BaseKeyedPooledObjectFactory;
+import org.apache.commons.pool2.PooledObject;
+import org.apache.commons.pool2.impl.DefaultPooledObject;
+import org.apache.commons.pool2.impl.GenericKeyedObjectPool;
+import org.apache.commons.pool2.impl.GenericKeyedObjectPoolConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import redis.clients.jedis.HostAndPort;
+
+/**
+ * A worker's pool of {@link ServerConnection}s, for each server, and the timer that frees stuck
+ * writes. It lives from the first task that shares it until the last releases it, and connects only
+ * on demand.
+ */
+final class ConnectionPool {
+  private static final Logger LOG = LoggerFactory.getLogger(ConnectionPool.class);
+  private static final Map<ConnectionSettings, ConnectionPool> SHARED = new HashMap<>();
+
+  /** Servers and firewalls drop idle connections, so one that has rested is tried first. */
+  private static final Duration TRUSTED_IDLE_TIME = Duration.ofSeconds(10);
+
+  private final ConnectionSettings settings;
+  private final GenericKeyedObjectPool<HostAndPort, ServerConnection> pool;
+  private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
+  private final Timer watchdog = new Timer("stormtune-redis-watchdog", true);
+  private int users;
+
+  private ConnectionPool(ConnectionSettings settings) {
+    this.settings = settings;
+    GenericKeyedObjectPoolConfig<ServerConnection> config = new GenericKeyedObjectPoolConfig<>();
+    config.setMaxTotalPerKey(settings.poolSize());
+    config.setMaxIdlePerKey(settings.poolSize());
+    config.setMaxWait(Duration.ofMillis(settings.timeoutMillis()));
+    config.setFairness(true);
+    config.setTestOnBorrow(true);
+    config.setJmxEnabled(false);
+    this.pool = new GenericKeyedObjectPool<>(new Factory(), config);
+    long period = Math.max(10, settings.timeoutMillis() / 4);
+    watchdog.schedule(new FreeStuckWrites(), period, period);
+  }
+
+  static ConnectionPool share(ConnectionSettings settings) {
+    synchronized (SHARED) {
+      ConnectionPool shared = SHARED.computeIfAbsent(settings, ConnectionPool::new);
+      shared.users++;
+      return shared;
+    }
+  }
+
+  void release() {
+    synchronized (SHARED) {
+      if (--users > 0) {
+        return;
+      }
+      SHARED.remove(settings, this);
+    }
+    watchdog.cancel();
+    pool.close();
+    connections.forEach(ServerConnection::close);
+  }
+
+  ServerConnection borrow(HostAndPort node) {
+    try {
+      return pool.borrowObject(node);
+    } catch (NoSuchElementException e) {
+      throw new RedisException(
+          "no connection came free; poolSize is " + settings.poolSize() + " (" + e + ")");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new RedisException("interrupted while waiting for a connection");
+    } catch (Exception e) {
+      throw new RedisException(ServerConnection.causeOf(e));
+    }
+  }
+
+  /** Takes back a connection on which every reply has been read. */
+  void giveBack(ServerConnection connection) {
+    pool.returnObject(connection.node, connection);
+  }
+
+  /**
+   * Closes a failed connection and the server's idle ones. A frozen Redis later runs all that it
+   * was sent, so nothing may be sent again until a fresh connection has had its {@code PING}
+   * answered.
+   */
+  void distrust(HostAndPort node, @Nullable ServerConnection connection) {
+    try {
+      pool.clear(node, false);
+      if (connection != null) {
+        pool.invalidateObject(node, connection);
+      }
+    } catch (Exception e) {
+      LOG.debug("Could not replace a connection for a task that is waiting", e);
+    }
+  }
+
+  private final class Factory extends BaseKeyedPooledObjectFactory<HostAndPort, ServerConnection> {
+    @Override
+    public ServerConnection create(HostAndPort node) {
+      ServerConnection connection = new ServerConnection(node, settings);
+      connections.add(connection);
+      return connection;
+    }
+
+    @Override
+    public PooledObject<ServerConnection> wrap(ServerConnection connection) {
+      return new DefaultPooledObject<>(connection);
+    }
+
+    @Override
+    public boolean validateObject(HostAndPort node, PooledObject<ServerConnection> pooled) {
+      try {
+        if (pooled.getIdleDuration().compareTo(TRUSTED_IDLE_TIME) > 0) {
+          pooled.getObject().ping();
+        }
+        return true;
+      } catch (RuntimeException e) {
+        return false;
+      }
+    }
+
+    @Override
+    public void destroyObject(HostAndPort node, PooledObject<ServerConnection> pooled) {
+      connections.remove(pooled.getObject());
+      pooled.getObject().close();
+    }
+  }
+
+  private final class FreeStuckWrites extends TimerTask {
+    @Override
+    public void run() {
+      connections.forEach(ServerConnection::closeIfStuck);
+    }
+  }
+}

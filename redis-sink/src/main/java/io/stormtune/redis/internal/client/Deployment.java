@@ -1,0 +1,52 @@
+package io.stormtune.redis.internal.client;
+
+import java.io.Serializable;
+import java.util.List;
+import redis.clients.jedis.HostAndPort;
+
+/**
+ * Where Redis is and how to log in: all that a {@link RoutingClient} needs.
+ *
+ * @param addresses of the one server, the sentinels, or some nodes of the Cluster
+ * @param primaryName the name by which sentinels know the primary; otherwise empty
+ * @param replicas how many must have a write before it counts as confirmed
+ */
+public record Deployment(
+    Kind kind,
+    List<HostAndPort> addresses,
+    String primaryName,
+    ConnectionSettings connectionSettings,
+    ConnectionSettings sentinelSettings,
+    int replicas)
+    implements Serializable {
+  /** How the servers are found. */
+  public enum Kind {
+    STANDALONE,
+    SENTINEL,
+    CLUSTER
+  }
+
+  public boolean isCluster() {
+    return kind == Kind.CLUSTER;
+  }
+
+  ServerLocator locator(ConnectionPool pool) {
+    return switch (kind) {
+      case STANDALONE -> {
+        Routes routes = new Routes(addresses.get(0));
+        yield () -> routes;
+      }
+      case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings);
+      case CLUSTER -> new ClusterLocator(addresses, pool);
+    };
+  }
+
+  @Override
+  public String toString() {
+    return switch (kind) {
+      case STANDALONE -> "Redis at " + addresses.get(0);
+      case SENTINEL -> "Redis primary " + primaryName + " behind sentinels " + addresses;
+      case CLUSTER -> "Redis Cluster at " + addresses;
+    };
+  }
+}

@@ -1,0 +1,40 @@
+package io.stormtune.redis.internal.client;
+
+import java.util.function.Consumer;
+
+/**
+ * Waits until enough replicas have what was written on a connection.
+ *
+ * @param needed how many; zero for no waiting
+ * @param errors told while too few have it
+ */
+record ReplicaWait(int needed, Consumer<Throwable> errors) {
+  static final ReplicaWait NONE = new ReplicaWait(0, error -> {});
+
+  /**
+   * Only the connection that wrote can wait, and giving it up means writing everything again. So it
+   * waits several times, and the few replicas are reported meanwhile.
+   */
+  private static final int ATTEMPTS = 30;
+
+  private static final int LONGEST_ATTEMPT_MILLIS = 1_000;
+
+  void await(ServerConnection connection) {
+    if (needed == 0) {
+      return;
+    }
+    int millis = Math.max(1, Math.min(LONGEST_ATTEMPT_MILLIS, connection.timeoutMillis() / 2));
+    for (int attempt = 1; ; attempt++) {
+      long have =
+          (Long) connection.call("WAIT", Integer.toString(needed), Integer.toString(millis));
+      if (have >= needed) {
+        return;
+      }
+      String problem = "only " + have + " of " + needed + " replicas have the writes";
+      if (attempt == ATTEMPTS || Thread.currentThread().isInterrupted()) {
+        throw new RedisException(problem);
+      }
+      errors.accept(new RedisException("Redis at " + connection.node + ": " + problem));
+    }
+  }
+}
