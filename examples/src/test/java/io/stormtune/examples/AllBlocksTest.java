@@ -27,11 +27,13 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
 /** Runs the README's topology, which has all four blocks. */
+@Tag("slow")
 class AllBlocksTest {
   private static final Fields FIELDS = new Fields("partition", "offset", "page");
   private static final int VIEWS = 200;

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stormtune.testbed.LocalStorm;
 import java.util.Collections;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class CountWithHotKeyTest {
   @Test
   void theHotPageIsSpreadEvenlyAndCountedExactly() throws Exception {

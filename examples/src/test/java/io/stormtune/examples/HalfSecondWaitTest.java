@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class HalfSecondWaitTest {
   private static final Pattern P99 = Pattern.compile("Longest wait.* p99 ([\\d.]+) (µs|ms|s),");
   private static final Map<String, Double> MILLIS = Map.of("µs", 1e-3, "ms", 1.0, "s", 1e3);

@@ -29,11 +29,13 @@ import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
 /** Runs the example on a real Kafka broker, Python and Redis. */
+@Tag("slow")
 class ScoringPipelineTest {
   private static final int MESSAGES = 2_000;
 

@@ -7,9 +7,11 @@ import io.stormtune.testbed.RedisServer;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
+@Tag("slow")
 class SinkExamplesTest {
   @AutoClose private static LocalStorm storm;
   @AutoClose private final RedisServer server = RedisServer.start();

@@ -28,8 +28,10 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TwoWorkersTest {
   private static final int[] KEYS = Zipf.draw(6_000, 300, 1.5, 1);
   private static final AtomicInteger ACKED = new AtomicInteger();

@@ -43,10 +43,12 @@ import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Instrumented topologies on two workers of a real local cluster. */
+@Tag("slow")
 class InstrumentedClusterTest {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
   private static final Set<String> ALL_TUPLES =

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.commands.JedisCommands;
@@ -25,6 +26,7 @@ import redis.clients.jedis.commands.JedisCommands;
  * <p>The sources replay, so {@code atLeastOnce} must overcount. That shows that the same faults
  * would fail {@code oncePerId} if its deduplication were taken out.
  */
+@Tag("slow")
 class FaultTest {
   private static final int EVENTS = Integer.getInteger("stormtune.events", 20_000);
   private static final int FAULTS = Integer.getInteger("stormtune.faults", 12);
