@@ -1,6 +1,6 @@
 package io.stormtune.batch;
 
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;

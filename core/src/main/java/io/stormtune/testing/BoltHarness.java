@@ -2,7 +2,7 @@ package io.stormtune.testing;
 
 import com.codahale.metrics.Metric;
 import io.stormtune.batch.TaskClock;
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

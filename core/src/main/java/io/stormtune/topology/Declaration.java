@@ -2,7 +2,7 @@ package io.stormtune.topology;
 
 import static io.stormtune.topology.Mistakes.require;
 
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -75,6 +75,10 @@ final class Declaration {
         });
   }
 
+  void requireSerializable() {
+    Serialization.requireSerializable(component, label);
+  }
+
   void addTo(TopologyBuilder builder) {
     require(
         !id.isBlank() && !Utils.isSystemId(id),
@@ -82,7 +86,6 @@ final class Declaration {
         label);
     require(
         parallelism >= 1, "%s needs a parallelism of at least 1, but has %d", label, parallelism);
-    Serialization.requireSerializable(component, label);
     ComponentConfigurationDeclarer<?> declarer = addition.apply(builder);
     steps.forEach(step -> step.accept(declarer));
   }

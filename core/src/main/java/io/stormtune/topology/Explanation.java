@@ -14,6 +14,8 @@ final class Explanation {
           "pass|pwd|secret|token|credential|auth|jaas|key\\b|://.*@",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
+  private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
+
   private Explanation() {}
 
   static String of(
@@ -45,6 +47,6 @@ final class Explanation {
   }
 
   private static void line(StringBuilder text, String line) {
-    text.append(line.replaceAll("\\p{Cntrl}", " ")).append('\n');
+    text.append(CONTROL.matcher(line).replaceAll(" ")).append('\n');
   }
 }

@@ -1,52 +1,60 @@
 package io.stormtune.topology;
 
 import static io.stormtune.topology.Mistakes.require;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 import static org.apache.storm.Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT;
 import static org.apache.storm.Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_DURATION_MS;
 import static org.apache.storm.Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT;
 import static org.apache.storm.Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS;
 import static org.apache.storm.Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB;
-import static org.apache.storm.Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS;
 import static org.apache.storm.Config.TOPOLOGY_MAX_SPOUT_PENDING;
-import static org.apache.storm.Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS;
 import static org.apache.storm.Config.TOPOLOGY_TASKS;
 import static org.apache.storm.Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB;
 
-import io.stormtune.wrap.Components;
-import io.stormtune.wrap.Contents;
+import io.stormtune.internal.plan.Component;
+import io.stormtune.internal.plan.EffectiveSettings;
+import io.stormtune.internal.plan.TopologyPlan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.Set;
 import org.apache.storm.Thrift;
-import org.apache.storm.daemon.StormCommon;
-import org.apache.storm.generated.Bolt;
-import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.PersistentWindowedBoltExecutor;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.validation.ConfigValidation;
 
 /** Refuses settings that are invalid, that conflict, or that Storm would silently ignore. */
 final class SettingChecks {
-  /** The keys of Storm's that an executor, or the scheduler, reads from a component. */
-  private static final Pattern COMPONENT_KEYS =
-      Pattern.compile(
-          "topology\\.(debug|tasks|max\\.spout\\.pending|max\\.task\\.parallelism"
-              + "|tick\\.tuple\\.freq\\.secs|spout\\.wait\\.strategy"
-              + "|(bolts|component|state\\.provider)\\b.*)");
+  /**
+   * The topology's keys that Storm is known to ignore on a component. Storm cannot be asked, and a
+   * newer one reads keys there that this list cannot know, so any other key passes.
+   */
+  private static final Set<String> TOPOLOGY_WIDE = readLines("topology-wide-settings.txt");
 
   private SettingChecks() {}
 
+  private static Set<String> readLines(String resource) {
+    try (InputStream in = SettingChecks.class.getResourceAsStream(resource)) {
+      return new String(in.readAllBytes(), UTF_8).lines().collect(toUnmodifiableSet());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   static void requireComponentKey(String component, String key) {
+    boolean ofDaemons = StormDefaults.has(key) && !key.startsWith("topology.");
     require(
-        !StormDefaults.has(key) || COMPONENT_KEYS.matcher(key).matches(),
+        !ofDaemons && !TOPOLOGY_WIDE.contains(key),
         "%s sets %s, which Storm ignores on a component; use set(key, value)",
         component,
         key);
   }
 
   /** Checks the topology's own settings, alone and against each of its components. */
-  static void check(StormTopology topology, Map<String, Object> config) {
+  static void check(TopologyPlan plan, Map<String, Object> config) {
     config.forEach(
         (key, value) ->
             require(
@@ -54,23 +62,19 @@ final class SettingChecks {
                 "%s cannot travel as JSON; use strings, numbers, booleans, lists and maps",
                 key));
     ConfigValidation.validateTopoConf(config);
-    Map<String, Object> conf = StormDefaults.under(config);
+    EffectiveSettings settings = plan.settings();
     require(
-        StormCommon.hasAckers(conf) || config.get(TOPOLOGY_MAX_SPOUT_PENDING) == null,
+        settings.hasAckers() || config.get(TOPOLOGY_MAX_SPOUT_PENDING) == null,
         "a pending limit cannot apply without ackers; remove maxSpoutPending or ackers(0)");
 
-    new TreeMap<>(StormCommon.allComponents(topology))
-        .forEach(
-            (id, spec) -> {
-              String label =
-                  (topology.get_bolts().containsKey(id) ? "bolt '" : "spout '") + id + "'";
-              Map<String, Object> own = StormCommon.componentConf(spec);
-              int executors = Thrift.getParallelismHint(StormCommon.getComponentCommon(spec));
-              checkSize(label, executors, own, conf);
-              if (spec instanceof Bolt bolt && hasWindowInMemory(bolt, own)) {
-                checkWindow(label, own, conf);
-              }
-            });
+    for (Component component : plan.components()) {
+      Map<String, Object> own = component.settings();
+      int executors = Thrift.getParallelismHint(component.common());
+      checkSize(component.label(), executors, own, settings.conf());
+      if (hasWindowInMemory(component, own)) {
+        checkWindow(component.label(), own, settings);
+      }
+    }
   }
 
   private static void checkSize(
@@ -93,26 +97,22 @@ final class SettingChecks {
   }
 
   /** A persistent window acks at each checkpoint, so it may be of any length. */
-  private static boolean hasWindowInMemory(Bolt bolt, Map<String, Object> own) {
+  private static boolean hasWindowInMemory(Component component, Map<String, Object> own) {
     boolean windowed =
         own.containsKey(TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT)
             || own.containsKey(TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS);
-    return windowed
-        && Components.unpack(bolt)
-            .map(Contents::of)
-            .filter(contents -> !contents.has(PersistentWindowedBoltExecutor.class))
-            .isPresent();
+    return windowed && !component.holds(PersistentWindowedBoltExecutor.class);
   }
 
   /** Storm makes these two checks only when it prepares the bolt, and ends the worker. */
-  private static void checkWindow(String label, Map<String, Object> own, Map<String, Object> conf) {
+  private static void checkWindow(
+      String label, Map<String, Object> own, EffectiveSettings settings) {
     long millis =
         number(own, TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS)
             + number(own, TOPOLOGY_BOLTS_SLIDING_INTERVAL_DURATION_MS);
-    long timeout = number(conf, TOPOLOGY_MESSAGE_TIMEOUT_SECS);
+    long timeout = settings.messageTimeout().toSeconds();
     require(
-        millis <= timeout * 1000
-            || Boolean.FALSE.equals(conf.get(TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS)),
+        millis <= timeout * 1000 || !settings.messagesTimeOut(),
         "%s holds tuples for %d ms, but they time out after %d s; raise messageTimeout",
         label,
         millis,
@@ -120,7 +120,7 @@ final class SettingChecks {
     long count =
         number(own, TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT)
             + number(own, TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT);
-    long pending = number(conf, TOPOLOGY_MAX_SPOUT_PENDING);
+    long pending = settings.fixedPendingLimit();
     require(
         pending == 0 || count <= pending,
         "%s holds %d tuples, but only %d may be pending; raise or remove maxSpoutPending",

@@ -2,7 +2,7 @@ package io.stormtune.topology;
 
 import static io.stormtune.topology.Mistakes.require;
 
-import io.stormtune.flow.CalmWait;
+import io.stormtune.internal.waiting.CalmWait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

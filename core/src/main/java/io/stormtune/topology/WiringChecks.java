@@ -2,16 +2,15 @@ package io.stormtune.topology;
 
 import static io.stormtune.topology.Mistakes.require;
 
-import io.stormtune.wrap.Components;
+import io.stormtune.internal.plan.Component;
+import io.stormtune.internal.plan.Edge;
+import io.stormtune.internal.plan.TopologyPlan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
-import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.StreamInfo;
 import org.apache.storm.grouping.CustomStreamGrouping;
 import org.apache.storm.grouping.PartialKeyGrouping;
@@ -21,45 +20,46 @@ import org.apache.storm.utils.Utils;
 
 /** Refuses inputs that Nimbus would refuse later, or that would end a worker. */
 final class WiringChecks {
-  private final StormTopology topology;
-  private final Map<String, ComponentCommon> components = new TreeMap<>();
+  private final TopologyPlan plan;
 
-  private WiringChecks(StormTopology topology) {
-    this.topology = topology;
-    topology.get_spouts().forEach((id, spout) -> components.put(id, spout.get_common()));
-    topology.get_bolts().forEach((id, bolt) -> components.put(id, bolt.get_common()));
+  private WiringChecks(TopologyPlan plan) {
+    this.plan = plan;
   }
 
-  static void check(StormTopology topology) {
-    require(topology.get_spouts_size() > 0, "the topology has no spout; add one with spout(...)");
-    WiringChecks checks = new WiringChecks(topology);
-    new TreeMap<>(topology.get_bolts())
-        .forEach(
-            (id, bolt) -> {
-              Map<GlobalStreamId, Grouping> inputs = bolt.get_common().get_inputs();
-              require(!inputs.isEmpty(), "bolt '%s' has no input; add from(source) after it", id);
-              inputs.forEach((input, grouping) -> checks.checkInput(id, input, grouping));
-            });
+  static void check(TopologyPlan plan) {
+    require(
+        plan.components().stream().anyMatch(Component::isSpout),
+        "the topology has no spout; add one with spout(...)");
+    WiringChecks checks = new WiringChecks(plan);
+    for (Component component : plan.components()) {
+      require(
+          component.isSpout() || !component.inputs().isEmpty(),
+          "%s has no input; add from(source) after it",
+          component.label());
+      component.inputs().forEach(checks::checkInput);
+    }
   }
 
-  private void checkInput(String bolt, GlobalStreamId input, Grouping grouping) {
-    String source = input.get_componentId();
-    String streamId = input.get_streamId();
+  private void checkInput(Edge edge) {
+    String bolt = edge.target();
+    String source = edge.source();
+    String streamId = edge.stream();
+    Grouping grouping = edge.grouping();
     if (Utils.isSystemId(source) || Utils.isSystemId(streamId)) {
       return; // Nimbus adds these.
     }
-    ComponentCommon sender = components.get(source);
+    Component sender = plan.component(source);
     if (sender == null) {
       throw new IllegalArgumentException(
           "bolt '%s' reads from '%s', which does not exist; use one of %s"
-              .formatted(bolt, source, components.keySet()));
+              .formatted(bolt, source, plan.components().stream().map(Component::id).toList()));
     }
-    String reads = "bolt '%s' reads stream '%s' of '%s'".formatted(bolt, streamId, source);
-    StreamInfo stream = sender.get_streams().get(streamId);
+    String reads = "bolt '" + bolt + "' reads stream '" + streamId + "' of '" + source + "'";
+    StreamInfo stream = sender.common().get_streams().get(streamId);
     if (stream == null) {
       throw new IllegalArgumentException(
           "%s, which declares only %s; use one of those, or declare it in declareOutputFields"
-              .formatted(reads, new TreeSet<>(sender.get_streams().keySet())));
+              .formatted(reads, new TreeSet<>(sender.common().get_streams().keySet())));
     }
     require(
         !stream.is_direct() || grouping.is_set_direct(),
@@ -74,9 +74,9 @@ final class WiringChecks {
           key,
           fields);
     }
-    Components.unpack(grouping)
+    edge.customGrouping()
         .filter(WiringChecks::isSafeToTry)
-        .ifPresent(custom -> tryOut(custom, input, fields, reads));
+        .ifPresent(custom -> tryOut(custom, new GlobalStreamId(source, streamId), fields, reads));
   }
 
   /** A user's own grouping may do anything when it is prepared, so only these two are tried. */
@@ -92,7 +92,7 @@ final class WiringChecks {
     List<Integer> tasks = List.of(1, 2);
     WorkerTopologyContext context =
         new WorkerTopologyContext(
-            topology,
+            plan.topology(),
             new HashMap<>(),
             Map.of(1, source, 2, source),
             Map.of(source, tasks),

@@ -1,6 +1,6 @@
 /**
  * {@link io.stormtune.topology.TunedTopology}: declares a topology, checks it, and gives it the
- * defaults of {@code flow}. The package also uses {@code wrap}.
+ * defaults of the internal packages, each of which is a pass over one plan.
  */
 @NullMarked
 package io.stormtune.topology;

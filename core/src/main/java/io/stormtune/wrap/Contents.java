@@ -1,5 +1,6 @@
 package io.stormtune.wrap;
 
+import io.stormtune.internal.plan.Serialization;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;

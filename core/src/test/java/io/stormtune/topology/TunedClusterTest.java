@@ -174,7 +174,7 @@ class TunedClusterTest {
 
   @Test
   void aTaskThatFailsFastGetsAnEvenShareAndIsReported() throws Exception {
-    List<String> warnings = warningsOf("WatchedBolt");
+    List<String> warnings = warningsOf("host.BoltCollector");
     runUntil(
         TunedTopology.named("broken")
             .maxSpoutPending(20)
@@ -191,7 +191,7 @@ class TunedClusterTest {
   @Test
   void aSpoutWithoutMessageIdsIsNotThrottledAndIsToldOnce() throws Exception {
     Tally counts = tally;
-    List<String> warnings = warningsOf("PacedSpout");
+    List<String> warnings = warningsOf("pacing.Pacer");
     runUntil(
         TunedTopology.named("no-ids")
             .spout(
@@ -283,17 +283,17 @@ class TunedClusterTest {
     return tally.startingWith(prefix).values().stream().mapToLong(Long::longValue).sum();
   }
 
-  private static List<String> warningsOf(String flowClass) {
+  private static List<String> warningsOf(String internalClass) {
     List<String> warnings = new CopyOnWriteArrayList<>();
     Appender appender =
-        new AbstractAppender(flowClass, null, null, true, Property.EMPTY_ARRAY) {
+        new AbstractAppender(internalClass, null, null, true, Property.EMPTY_ARRAY) {
           @Override
           public void append(LogEvent event) {
             warnings.add(event.getMessage().getFormattedMessage());
           }
         };
     appender.start();
-    String name = "io.stormtune.flow." + flowClass;
+    String name = "io.stormtune.internal." + internalClass;
     Configurator.setLevel(name, Level.WARN);
     ((Logger) LogManager.getLogger(name)).addAppender(appender);
     return warnings;

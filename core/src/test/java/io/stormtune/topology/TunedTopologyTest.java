@@ -2,7 +2,7 @@ package io.stormtune.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.stormtune.flow.CalmWait;
+import io.stormtune.internal.waiting.CalmWait;
 import io.stormtune.topology.Parts.Numbers;
 import io.stormtune.topology.Parts.Relay;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package io.stormtune.grouping;
 
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

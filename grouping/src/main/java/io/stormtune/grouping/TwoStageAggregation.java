@@ -3,7 +3,7 @@ package io.stormtune.grouping;
 import io.stormtune.batch.BatchLimits;
 import io.stormtune.batch.BatchingBuilder;
 import io.stormtune.grouping.Stage.Output;
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.io.Serializable;
 import java.util.Objects;
 import org.apache.storm.topology.TopologyBuilder;

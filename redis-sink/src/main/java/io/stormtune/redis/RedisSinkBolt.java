@@ -10,7 +10,7 @@ import io.stormtune.redis.internal.once.IdSettings;
 import io.stormtune.redis.internal.once.OncePerId;
 import io.stormtune.redis.internal.sink.AtLeastOnce;
 import io.stormtune.redis.internal.sink.SinkMetrics;
-import io.stormtune.wrap.Serialization;
+import io.stormtune.internal.plan.Serialization;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;

@@ -17,7 +17,7 @@ public final class StampHidingGrouping implements LoadAwareCustomStreamGrouping 
   private static final long serialVersionUID = 1L;
 
   public static final String SKEW_AWARE_PACKAGE = "io.stormtune.grouping";
-  public static final String SHORTEST_QUEUE_PACKAGE = "io.stormtune.flow";
+  public static final String SHORTEST_QUEUE_PACKAGE = "io.stormtune.internal.routing";
 
   /** Groupings from these packages read only the fields that they were given, or none. */
   private static final Set<String> READ_BY_NAME =

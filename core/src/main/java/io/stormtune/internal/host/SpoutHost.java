@@ -1,0 +1,161 @@
+package io.stormtune.internal.host;
+
+import io.stormtune.batch.TaskClock;
+import io.stormtune.internal.pacing.Pacer;
+import io.stormtune.internal.pacing.Pacing;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.testing.CompletableSpout;
+import org.apache.storm.topology.IRichSpout;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one wrapper round a spout. It enforces the adaptive pending limit as Storm does a fixed one,
+ * by not calling {@code nextTuple}, and runs the plug-ins.
+ */
+public class SpoutHost extends ComponentHost implements IRichSpout {
+  private static final long serialVersionUID = 1L;
+
+  private transient HostedTask task;
+  private transient TaskClock clock;
+  private transient Probe.OfSpout probe;
+  private transient @Nullable Pacer pacer;
+
+  private SpoutHost(Contents contents) {
+    super(contents);
+  }
+
+  /**
+   * Wraps the spout in {@code contents}.
+   *
+   * @param completable whether it is a {@link CompletableSpout}, which its host must then be too
+   */
+  public static SpoutHost of(Contents contents, boolean completable) {
+    return completable ? new Completable(contents) : new SpoutHost(contents);
+  }
+
+  private ISpout spout() {
+    return (ISpout) contents().component();
+  }
+
+  @Override
+  public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector storms) {
+    task = new HostedTask(conf, context, contents().kind());
+    clock = TaskClock.of(context);
+    Pacing pacing = contents().plugin(Pacing.class);
+    // The cluster's settings, the command line and a rebalance can add a limit after build().
+    if (pacing != null && !task.settings().hasFixedPendingLimit()) {
+      pacer = new Pacer(pacing, task.settings(), context, task.ledgers(), clock.nanoTime());
+      task.setPacer(pacer);
+    }
+    Probe plugin = contents().plugin(Probe.class);
+    probe = plugin == null ? new Probe.OfSpout() {} : plugin.attach(task);
+    spout().open(conf, probe.contextFor(context), new Collector(storms));
+    probe.started();
+  }
+
+  @Override
+  public void nextTuple() {
+    if (pacer == null || pacer.allowance(clock.nanoTime()) > 0) {
+      spout().nextTuple();
+    }
+  }
+
+  @Override
+  public void ack(Object tracked) {
+    spout().ack(settle(tracked, true));
+  }
+
+  @Override
+  public void fail(Object tracked) {
+    spout().fail(settle(tracked, false));
+  }
+
+  private Object settle(Object tracked, boolean acked) {
+    if (pacer != null) {
+      pacer.settled(acked);
+    }
+    return probe.settled(tracked, acked);
+  }
+
+  @Override
+  public void activate() {
+    spout().activate();
+  }
+
+  @Override
+  public void deactivate() {
+    spout().deactivate();
+  }
+
+  @Override
+  public void close() {
+    spout().close();
+  }
+
+  private final class Collector extends SpoutOutputCollector {
+    Collector(SpoutOutputCollector storms) {
+      super(storms);
+    }
+
+    /** Storm's version of this overload goes straight to the delegate. */
+    @Override
+    public List<Integer> emit(List<Object> values, @Nullable Object id) {
+      return emit(Utils.DEFAULT_STREAM_ID, values, id);
+    }
+
+    @Override
+    public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
+      List<Integer> tasks = super.emit(stream, probe.stamp(stream, values), track(id));
+      count(stream, values, id);
+      return task.sentTo(tasks);
+    }
+
+    @Override
+    public void emitDirect(int to, String stream, List<Object> values, @Nullable Object id) {
+      super.emitDirect(to, stream, probe.stamp(stream, values), track(id));
+      count(stream, values, id);
+      task.sentTo(to);
+    }
+
+    private @Nullable Object track(@Nullable Object id) {
+      return id == null ? null : probe.track(id);
+    }
+
+    private void count(String stream, List<Object> values, @Nullable Object id) {
+      if (pacer != null && id != null) {
+        pacer.emitted(values);
+      } else if (pacer != null) {
+        pacer.emittedWithoutId(stream);
+      }
+    }
+  }
+
+  /** {@code Testing.completeTopology} refuses any other spout, and asks this one when to stop. */
+  private static final class Completable extends SpoutHost implements CompletableSpout {
+    private static final long serialVersionUID = 1L;
+
+    Completable(Contents contents) {
+      super(contents);
+    }
+
+    @Override
+    public boolean isExhausted() {
+      return ((CompletableSpout) contents().component()).isExhausted();
+    }
+
+    @Override
+    public void startup() {
+      ((CompletableSpout) contents().component()).startup();
+    }
+
+    @Override
+    public void clean() {
+      ((CompletableSpout) contents().component()).clean();
+    }
+  }
+}

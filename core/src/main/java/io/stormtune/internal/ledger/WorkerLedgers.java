@@ -1,0 +1,126 @@
+package io.stormtune.internal.ledger;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.storm.hooks.BaseWorkerHook;
+import org.apache.storm.task.WorkerTopologyContext;
+import org.apache.storm.task.WorkerUserContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ledgers of one worker's tasks. They are a resource of that worker, so they end with it, and
+ * neither two topologies nor two workers in one JVM can meet here.
+ */
+public final class WorkerLedgers {
+  private static final String RESOURCE = "io.stormtune.ledgers";
+
+  private final @Nullable Ledger[] byTask;
+  private final boolean[] counts;
+  private final Map<String, Ledger[]> byComponent = new HashMap<>();
+  private final Set<String> partlyElsewhere = new HashSet<>();
+
+  private WorkerLedgers(WorkerTopologyContext context) {
+    List<Integer> tasks = context.getThisWorkerTasks();
+    byTask = new Ledger[Collections.max(tasks) + 1];
+    counts = new boolean[byTask.length];
+    tasks.stream().filter(task -> task >= 0).forEach(task -> byTask[task] = new Ledger(task));
+    for (String component : context.getComponentIds()) {
+      List<Integer> all = context.getComponentTasks(component);
+      Ledger[] here =
+          all.stream().map(this::ofTask).filter(Objects::nonNull).toArray(Ledger[]::new);
+      // An executor's tasks are neighbours by id, and a short search must see several executors.
+      Collections.shuffle(Arrays.asList(here));
+      byComponent.put(component, here);
+      if (here.length < all.size()) {
+        partlyElsewhere.add(component);
+      }
+    }
+  }
+
+  /** Returns the worker's ledgers, which its {@link Hook} has made. */
+  public static WorkerLedgers of(WorkerTopologyContext context) {
+    if (context.getResource(RESOURCE) instanceof WorkerLedgers ledgers) {
+      return ledgers;
+    }
+    throw new IllegalStateException(
+        "the topology has lost the worker hook that TunedTopology added; keep its worker hooks"
+            + " when you copy or rewrite it");
+  }
+
+  /** Returns the same, or for a host that was put there by hand, ledgers that it alone knows. */
+  public static WorkerLedgers ofOrOwn(WorkerTopologyContext context) {
+    return context.getResource(RESOURCE) instanceof WorkerLedgers ledgers
+        ? ledgers
+        : new WorkerLedgers(context);
+  }
+
+  /** Returns ledgers that nobody else reads, for a host inside another. */
+  public static WorkerLedgers own(WorkerTopologyContext context) {
+    return new WorkerLedgers(context);
+  }
+
+  /** Returns null for a task in another worker. */
+  public @Nullable Ledger ofTask(int task) {
+    return task >= 0 && task < byTask.length ? byTask[task] : null;
+  }
+
+  /** Returns the component's tasks in this worker. All callers share the array. */
+  public Ledger[] ofComponent(String component) {
+    return Objects.requireNonNull(byComponent.get(component), component);
+  }
+
+  public boolean hasAllTasksOf(String component) {
+    return !partlyElsewhere.contains(component);
+  }
+
+  /** Learns, before it emits anything, that a task of this worker will report what it sends. */
+  public void registerSender(int task) {
+    counts[task] = true;
+  }
+
+  /** Returns whether a task reports what it sends to this worker's tasks. */
+  public boolean isCounted(int sender) {
+    return sender >= 0 && sender < counts.length && counts[sender];
+  }
+
+  /** Counts tuples that a task of this worker sends to any task. */
+  public void sent(int task, int tuples) {
+    Ledger ledger = ofTask(task);
+    if (ledger != null) {
+      ledger.enqueue(tuples);
+    }
+  }
+
+  /** Wakes a task, if it is in this worker. */
+  public void wake(int task) {
+    Ledger ledger = ofTask(task);
+    if (ledger != null) {
+      ledger.wake();
+    }
+  }
+
+  /** Returns what the other workers should know of this one. */
+  public Serializable news() {
+    return "";
+  }
+
+  /** Takes in another worker's {@link #news}. */
+  public void hear(Serializable news) {}
+
+  /** Creates the ledgers. Storm runs worker hooks before it creates any executor. */
+  public static final class Hook extends BaseWorkerHook {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public void start(Map<String, Object> conf, WorkerUserContext context) {
+      context.setResource(RESOURCE, new WorkerLedgers(context));
+    }
+  }
+}

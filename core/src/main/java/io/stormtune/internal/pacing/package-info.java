@@ -1,0 +1,5 @@
+/** The adaptive pending limit. It uses the plan and the ledgers. */
+@NullMarked
+package io.stormtune.internal.pacing;
+
+import org.jspecify.annotations.NullMarked;
