@@ -16,6 +16,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>
+    <flink.version>2.3.0</flink.version>
+    <sources.left.out>**/FlinkJobs.java</sources.left.out>
   </properties>
 
   <dependencies>
@@ -57,6 +59,9 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
+          <excludes>
+            <exclude>${sources.left.out}</exclude>
+          </excludes>
           <annotationProcessorPaths>
             <path>
               <groupId>org.openjdk.jmh</groupId>
@@ -95,6 +100,25 @@
           <artifactId>kafka_2.13</artifactId>
           <version>4.1.1</version>
           <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- The peer of the packing suite, which likewise nothing else needs. -->
+    <profile>
+      <id>flink</id>
+      <properties>
+        <sources.left.out>none</sources.left.out>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-streaming-java</artifactId>
+          <version>${flink.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>flink-clients</artifactId>
+          <version>${flink.version}</version>
         </dependency>
       </dependencies>
     </profile>

@@ -1,0 +1,50 @@
+package io.stormtune.benchmarks.packing;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * What to run, and for how long. These system properties change it.
+ *
+ * <ul>
+ *   <li>{@code rows}: a pattern to find in a row's name, such as {@code one} or {@code two}.
+ *   <li>{@code contestants}: a pattern that a name starts with, such as {@code packed|Flink}.
+ *   <li>{@code rounds}, and {@code seconds} that each round measures.
+ *   <li>{@code sweep=true}: tries the whole grid of hand tunings, not only those that have won.
+ * </ul>
+ */
+record Selection(boolean quick) {
+  static String rowName(int workers) {
+    return workers == 1 ? "one worker" : "two workers";
+  }
+
+  /** Returns the numbers of workers whose rows are wanted. */
+  List<Integer> workers(String workload) {
+    Pattern rows = Pattern.compile(System.getProperty("rows", quick ? "one worker" : ""));
+    return IntStream.of(1, 2)
+        .filter(workers -> rows.matcher(workload + ", " + rowName(workers)).find())
+        .boxed()
+        .toList();
+  }
+
+  boolean includes(String contestant) {
+    return Pattern.compile(System.getProperty("contestants", ""), Pattern.CASE_INSENSITIVE)
+        .matcher(contestant)
+        .lookingAt();
+  }
+
+  int rounds(int usual) {
+    return Integer.getInteger("rounds", quick ? 1 : usual);
+  }
+
+  Duration window(Duration usual) {
+    Long seconds = Long.getLong("seconds");
+    return seconds == null ? usual : Duration.ofSeconds(seconds);
+  }
+
+  boolean sweeps() {
+    return Boolean.getBoolean("sweep");
+  }
+}

@@ -1,0 +1,92 @@
+package io.stormtune.benchmarks.packing;
+
+import io.stormtune.testbed.LocalStorm;
+import io.stormtune.topology.TunedTopology;
+import io.stormtune.topology.TunedTopologyBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.policy.WaitStrategyPark;
+
+/** A way to run a topology on Storm, with the same spouts, bolts and groupings as the others. */
+sealed interface Setup {
+  Setup UNPACKED = new Tuned("unpacked", false);
+  Setup PACKED = new Tuned("packed", true);
+
+  String name();
+
+  LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers) throws Exception;
+
+  private static Config config(int workers) {
+    Config config = new Config();
+    config.setNumWorkers(workers);
+    if (workers > 1) {
+      // A full queue between two workers of a LocalCluster ends the JVM.
+      config.put(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 1 << 18);
+    }
+    return config;
+  }
+
+  /** The builder, with no option set but packing. */
+  record Tuned(String name, boolean packed) implements Setup {
+    @Override
+    public LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers)
+        throws Exception {
+      TunedTopologyBuilder builder = TunedTopology.of(name, topology, Setup.config(workers));
+      TunedTopology tuned = (packed ? builder.packed() : builder).build();
+      return storm.submit(tuned.name(), tuned.config(), tuned.stormTopology());
+    }
+  }
+
+  /**
+   * Plain Storm with hardly any sampling, no load-aware shuffle, and bolts that do not spin.
+   *
+   * @param pending the limit of each spout task
+   * @param batch the size of producer and transfer batches
+   * @param parkMicros how long an idle bolt waits
+   */
+  record ByHand(int pending, int batch, int parkMicros) implements Setup {
+    static final String NAME = "by hand";
+
+    /** The tunings that have come first in sweeps of the {@link #grid}, the most often first. */
+    static final List<ByHand> WINNERS =
+        List.of(
+            new ByHand(4_000, 100, 1_000),
+            new ByHand(1_000, 1, 1_000),
+            new ByHand(4_000, 500, 1_000));
+
+    static List<ByHand> grid() {
+      List<ByHand> all = new ArrayList<>();
+      for (int pending : new int[] {1_000, 4_000, 10_000}) {
+        for (int batch : new int[] {1, 100, 500}) {
+          all.add(new ByHand(pending, batch, 100));
+          all.add(new ByHand(pending, batch, 1_000));
+        }
+      }
+      return all;
+    }
+
+    @Override
+    public String name() {
+      return String.format(
+          Locale.ROOT, "%s: pending %d, batch %d, park %d", NAME, pending, batch, parkMicros);
+    }
+
+    @Override
+    public LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers)
+        throws Exception {
+      Config config = Setup.config(workers);
+      config.setMaxSpoutPending(pending);
+      config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, batch);
+      config.put(Config.TOPOLOGY_TRANSFER_BATCH_SIZE, batch);
+      config.put(Config.TOPOLOGY_TRANSFER_BUFFER_SIZE, 1 << 15);
+      config.put(Config.TOPOLOGY_STATS_SAMPLE_RATE, 0.001);
+      config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
+      config.put(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
+      config.put(Config.TOPOLOGY_BOLT_WAIT_PARK_MICROSEC, parkMicros);
+      return storm.submit("by-hand", config, topology);
+    }
+  }
+}
