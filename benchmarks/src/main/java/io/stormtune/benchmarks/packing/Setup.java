@@ -6,7 +6,9 @@ import io.stormtune.topology.TunedTopologyBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.UUID;
 import org.apache.storm.Config;
+import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.policy.WaitStrategyPark;
 
@@ -18,6 +20,19 @@ sealed interface Setup {
   String name();
 
   LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers) throws Exception;
+
+  /**
+   * Closing does not wait for the workers to end. They are idle by then, and gone before Storm has
+   * started the next topology.
+   */
+  private static LocalStorm.Running start(LocalStorm storm, Config config, StormTopology topology)
+      throws Exception {
+    String name = "trial-" + UUID.randomUUID();
+    storm.cluster().submitTopology(name, config, topology);
+    KillOptions now = new KillOptions();
+    now.set_wait_secs(0);
+    return () -> storm.cluster().killTopologyWithOpts(name, now);
+  }
 
   private static Config config(int workers) {
     Config config = new Config();
@@ -36,7 +51,7 @@ sealed interface Setup {
         throws Exception {
       TunedTopologyBuilder builder = TunedTopology.of(name, topology, Setup.config(workers));
       TunedTopology tuned = (packed ? builder.packed() : builder).build();
-      return storm.submit(tuned.name(), tuned.config(), tuned.stormTopology());
+      return start(storm, tuned.config(), tuned.stormTopology());
     }
   }
 
@@ -86,7 +101,7 @@ sealed interface Setup {
       config.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
       config.put(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, WaitStrategyPark.class.getName());
       config.put(Config.TOPOLOGY_BOLT_WAIT_PARK_MICROSEC, parkMicros);
-      return storm.submit("by-hand", config, topology);
+      return start(storm, config, topology);
     }
   }
 }
