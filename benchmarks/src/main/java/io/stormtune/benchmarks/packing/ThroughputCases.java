@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -38,7 +39,8 @@ final class ThroughputCases {
     for (int workers : selection.workers(workload.title())) {
       String title = workload.title() + ", " + Selection.rowName(workers);
       Map<String, Callable<Double>> runs = new LinkedHashMap<>();
-      for (ByHand tuning : selection.sweeps() ? ByHand.grid() : ByHand.WINNERS.subList(0, tunings)) {
+      for (ByHand tuning :
+          selection.sweeps() ? ByHand.grid() : ByHand.WINNERS.subList(0, tunings)) {
         if (selection.includes(tuning.name())) {
           runs.put(tuning.name(), () -> run(workload, tuning, workers));
         }
@@ -88,11 +90,12 @@ final class ThroughputCases {
         double perSecond = trial.measure(Source::acked, selection.window(WINDOW));
         // Storm's own batches can strand a few tuples when the input stops.
         boolean mayStrand = setup instanceof ByHand tuning && tuning.batch() > 1;
-        if (!trial.drainsIn(Duration.ofSeconds(mayStrand ? 2 : 20)) && !mayStrand) {
+        if (!trial.drainsIn(Duration.ofMillis(mayStrand ? 500 : 20_000)) && !mayStrand) {
           throw new IllegalStateException(
               "%s left %,d messages unacked".formatted(setup.name(), trial.unsettled()));
         }
         trial.check(trial.unsettled());
+        System.err.printf(Locale.ROOT, "  %s: %,.0f%n", setup.name(), perSecond);
         return perSecond;
       }
     }

@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.packing;
 
+import io.stormtune.testbed.Waiting;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -10,14 +11,12 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import io.stormtune.testbed.Waiting;
 
 /** One contestant's one run of a workload: it feeds the run, times it, and checks its counts. */
 final class Trial extends InThisJvm {
   private static final long serialVersionUID = 1;
-  private static final Duration WARM_UP_STEP = Duration.ofMillis(500);
-  private static final int LEAST_WARM_UP_STEPS = 2;
-  private static final int MOST_WARM_UP_STEPS = 12;
+  private static final int MOST_WARM_UP_SECONDS = 10;
+  private static final int RESTING_MILLIS_A_SECOND = 200;
 
   private final transient Workload workload;
   private final transient List<Source> sources;
@@ -118,11 +117,10 @@ final class Trial extends InThisJvm {
   /** Lasts until the JIT compiler rests, since it would take a core from the contestant. */
   private static void warmUp() throws InterruptedException {
     CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    for (int step = 1; step <= MOST_WARM_UP_STEPS; step++) {
+    for (int second = 0; second < MOST_WARM_UP_SECONDS; second++) {
       long before = compiler.getTotalCompilationTime();
-      Thread.sleep(WARM_UP_STEP.toMillis());
-      long compiling = compiler.getTotalCompilationTime() - before;
-      if (step >= LEAST_WARM_UP_STEPS && compiling < WARM_UP_STEP.toMillis() / 5) {
+      Thread.sleep(1_000);
+      if (compiler.getTotalCompilationTime() - before < RESTING_MILLIS_A_SECOND) {
         return;
       }
     }

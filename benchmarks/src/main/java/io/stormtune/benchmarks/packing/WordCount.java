@@ -40,7 +40,11 @@ final class WordCount implements Workload {
     String text = Files.readString(file).toLowerCase(Locale.ROOT);
     return new WordCount(
         String.valueOf(file.getFileName()),
-        Pattern.compile("[\\p{L}\\p{M}]+").matcher(text).results().map(MatchResult::group).toList());
+        Pattern.compile("[\\p{L}\\p{M}]+")
+            .matcher(text)
+            .results()
+            .map(MatchResult::group)
+            .toList());
   }
 
   /** As in a real text, the common words are the short ones. */
