@@ -3,6 +3,7 @@ package io.stormtune.redis;
 import io.stormtune.redis.internal.client.ConnectionSettings;
 import io.stormtune.redis.internal.client.Deployment;
 import io.stormtune.redis.internal.client.Deployment.Kind;
+import io.stormtune.redis.internal.client.JedisVersion;
 import io.stormtune.redis.internal.client.Password;
 import io.stormtune.redis.internal.client.RedisUri;
 import io.stormtune.redis.internal.client.TlsSettings;
@@ -41,14 +42,17 @@ public final class RedisEndpoint implements Serializable {
             builder.kind,
             builder.addresses,
             builder.primaryName,
-            builder.settings(builder.user, builder.password, builder.database),
-            builder.settings(builder.sentinelUser, builder.sentinelPassword, 0),
+            builder.settings(
+                builder.user, builder.password, builder.database, builder.kind == Kind.SENTINEL),
+            builder.settings(builder.sentinelUser, builder.sentinelPassword, 0, false),
             builder.replicas);
   }
 
   /**
    * Starts to describe one server, from {@code redis://[[user]:password@]host[:port][/database]}.
-   * {@code rediss://} turns on TLS.
+   * {@code rediss://} turns on TLS, {@code valkey://} and {@code valkeys://} mean the same, and
+   * {@code ?db=2} may stand for {@code /2}. If the server is in cluster mode, the rest of its
+   * Cluster is found from it.
    */
   public static Builder standalone(String uri) {
     RedisUri parsed = RedisUri.parse(uri);
@@ -145,7 +149,7 @@ public final class RedisEndpoint implements Serializable {
       return this;
     }
 
-    /** Selects a database. A Cluster has only database 0. */
+    /** Selects a database. A Cluster has only database 0, except from Valkey 9 on. */
     public Builder database(int index) {
       database = index;
       return this;
@@ -201,12 +205,11 @@ public final class RedisEndpoint implements Serializable {
      * Returns the endpoint.
      *
      * @throws IllegalArgumentException if a setting is wrong, or conflicts with another
+     * @throws IllegalStateException if the Jedis on the classpath is older than version 7
      */
     public RedisEndpoint build() {
+      JedisVersion.requireSupported();
       require(database >= 0, "database must not be negative, but was " + database);
-      require(
-          kind != Kind.CLUSTER || database == 0,
-          "a Cluster has only database 0, but database was " + database);
       require(poolSize >= 1, "poolSize must be at least 1, but was " + poolSize);
       require(replicas >= 0, "waitForReplicas must not be negative, but was " + replicas);
       require(user == null || password != null, "a user needs a password");
@@ -220,7 +223,7 @@ public final class RedisEndpoint implements Serializable {
     }
 
     private ConnectionSettings settings(
-        @Nullable String name, @Nullable Password secret, int index) {
+        @Nullable String name, @Nullable Password secret, int index, boolean primaryOnly) {
       return new ConnectionSettings(
           name,
           secret,
@@ -228,7 +231,8 @@ public final class RedisEndpoint implements Serializable {
           tls ? new TlsSettings(trustedFile, certificateFile, keyFile) : null,
           millis(connectTimeout, "connectTimeout"),
           millis(timeout, "timeout"),
-          poolSize);
+          poolSize,
+          primaryOnly);
     }
 
     private static int millis(Duration limit, String name) {

@@ -31,6 +31,9 @@ class BuildTest {
         "redis://:hunter2@localhost/one",
         "redis://:hunter2%zz@localhost",
         "redis://user:hunter2",
+        "redis://:hunter2@localhost/1?db=2",
+        "redis://:hunter2@localhost?db=",
+        "redis://localhost?db=2&password=hunter2",
         "redis://localhost?password=hunter2"
       })
   void aBadUriIsRefusedWithoutQuotingIt(String uri) {
@@ -45,6 +48,10 @@ class BuildTest {
   @CsvSource({
     "redis://cache_1, cache_1, 6379, 0, false, , ",
     "REDISS://cache:7000/3, cache, 7000, 3, true, , ",
+    "valkey://cache, cache, 6379, 0, false, , ",
+    "valkeys://cache:7000?db=2, cache, 7000, 2, true, , ",
+    "redis://:what?db=1@cache/?database=2, cache, 6379, 2, false, , what?db=1",
+    "redis://cache/2?db=2, cache, 6379, 2, false, , ",
     "redis://[::1]:7000/, ::1, 7000, 0, false, , ",
     "redis://:p@ss/w+rd@cache, cache, 6379, 0, false, , p@ss/w+rd",
     "redis://storm:a%3Ab@cache, cache, 6379, 0, false, storm, a:b"
@@ -88,7 +95,7 @@ class BuildTest {
   void badEndpointsAreRefused() {
     refused(RedisEndpoint::cluster, "at least one Cluster node");
     refused(() -> RedisEndpoint.sentinel("main", "host:port"), "each sentinel");
-    refused(RedisEndpoint.cluster("node").database(1)::build, "only database 0");
+    refused(RedisEndpoint.cluster("node").database(-1)::build, "database must not be negative");
     refused(RedisEndpoint.standalone(URI).user("storm")::build, "needs a password");
     refused(RedisEndpoint.standalone(URI).poolSize(0)::build, "poolSize");
     refused(RedisEndpoint.standalone(URI).timeout(Duration.ZERO)::build, "timeout");

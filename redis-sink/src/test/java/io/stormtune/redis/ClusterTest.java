@@ -137,20 +137,6 @@ class ClusterTest {
     assertThat(cluster.ownerOf(alive).<String>call(node -> node.get(alive))).isEqualTo("1");
   }
 
-  @Test
-  void aPlainUriThatIsAClusterNodeSaysWhatToUse() {
-    RedisServer notTheOwner =
-        cluster.nodes().stream()
-            .filter(node -> node != cluster.ownerOf("a"))
-            .findAny()
-            .orElseThrow();
-    try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(notTheOwner))) {
-      task.send(writes -> writes.set("a", "v"));
-
-      assertThat(task.awaitError()).contains("RedisEndpoint.cluster");
-    }
-  }
-
   private static SinkTask start(Mode mode) {
     return SinkTask.start(mode.to(Endpoints.of(cluster).build()));
   }

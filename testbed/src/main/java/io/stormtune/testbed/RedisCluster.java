@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
@@ -39,10 +40,19 @@ public final class RedisCluster implements AutoCloseable {
 
   /** Starts the nodes, each with {@code extraArgs}, and waits until all slots are served. */
   public static RedisCluster start(String... extraArgs) {
+    return start(() -> "", extraArgs);
+  }
+
+  /** The same, with a TLS port on each node, which {@link TlsRedis#of} gives. Keys cannot move. */
+  public static RedisCluster startWithTls(Certificates certificates, String... extraArgs) {
+    return start(() -> TlsRedis.config(certificates) + "tls-cluster yes\n", extraArgs);
+  }
+
+  private static RedisCluster start(Supplier<String> config, String... extraArgs) {
     RedisCluster cluster = new RedisCluster();
     try {
       for (int i = 0; i < NODES; i++) {
-        cluster.addNode(List.of(extraArgs));
+        cluster.addNode(config, List.of(extraArgs));
       }
       cluster.awaitHealthy();
       return cluster;
@@ -118,12 +128,13 @@ public final class RedisCluster implements AutoCloseable {
     nodes.forEach(RedisServer::close);
   }
 
-  private void addNode(List<String> extraArgs) {
+  private void addNode(Supplier<String> config, List<String> extraArgs) {
     int index = nodes.size();
     RedisServer node =
         RedisServer.start(
             () ->
-                "cluster-enabled yes\ncluster-require-full-coverage no\ncluster-port "
+                config.get()
+                    + "cluster-enabled yes\ncluster-require-full-coverage no\ncluster-port "
                     + Ports.free(),
             extraArgs);
     List<RedisServer> earlier = nodes();

@@ -27,15 +27,19 @@ public record TlsRedis(RedisServer server, int port) implements AutoCloseable {
 
   /** Starts a server that asks for no client certificate unless {@code extraArgs} say so. */
   public static TlsRedis start(Certificates certificates, String... extraArgs) {
-    Certificates.Identity identity = certificates.server();
-    RedisServer server =
-        RedisServer.start(
-            () ->
-                CONFIG.formatted(
-                    Ports.free(), certificates.ca(), identity.certificate(), identity.key()),
-            List.of(extraArgs));
+    return of(RedisServer.start(() -> config(certificates), List.of(extraArgs)));
+  }
+
+  /** Returns the TLS side of a server that has one, such as a node of a Cluster with TLS. */
+  public static TlsRedis of(RedisServer server) {
     String port = server.call(client -> client.configGet("tls-port")).get("tls-port");
     return new TlsRedis(server, Integer.parseInt(port));
+  }
+
+  static String config(Certificates certificates) {
+    Certificates.Identity identity = certificates.server();
+    return CONFIG.formatted(
+        Ports.free(), certificates.ca(), identity.certificate(), identity.key());
   }
 
   public HostAndPort address() {

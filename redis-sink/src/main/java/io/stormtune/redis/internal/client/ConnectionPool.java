@@ -20,8 +20,8 @@ import redis.clients.jedis.HostAndPort;
 
 /**
  * A worker's pool of {@link ServerConnection}s, for each server, and the timer that frees stuck
- * writes. It lives from the first task that shares it until the last releases it, and connects only
- * on demand.
+ * writes and closes idle connections. It lives from the first task that shares it until the last
+ * releases it, and connects only on demand.
  */
 final class ConnectionPool {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionPool.class);
@@ -30,13 +30,18 @@ final class ConnectionPool {
   /** Servers and firewalls drop idle connections, so one that has rested is tried first. */
   private static final Duration TRUSTED_IDLE_TIME = Duration.ofSeconds(10);
 
+  /**
+   * Some firewalls drop them in silence after a few minutes, and trying one then takes a timeout.
+   */
+  private static final Duration LONGEST_IDLE_TIME = Duration.ofMinutes(1);
+
   private final ConnectionSettings settings;
   private final GenericKeyedObjectPool<HostAndPort, ServerConnection> pool;
   private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
   private final Timer watchdog = new Timer("stormtune-redis-watchdog", true);
   private int users;
 
-  private ConnectionPool(ConnectionSettings settings) {
+  ConnectionPool(ConnectionSettings settings, Duration longestIdleTime) {
     this.settings = settings;
     GenericKeyedObjectPoolConfig<ServerConnection> config = new GenericKeyedObjectPoolConfig<>();
     config.setMaxTotalPerKey(settings.poolSize());
@@ -44,15 +49,20 @@ final class ConnectionPool {
     config.setMaxWait(Duration.ofMillis(settings.timeoutMillis()));
     config.setFairness(true);
     config.setTestOnBorrow(true);
+    config.setMinEvictableIdleDuration(longestIdleTime);
+    config.setNumTestsPerEvictionRun(Integer.MAX_VALUE);
     config.setJmxEnabled(false);
     this.pool = new GenericKeyedObjectPool<>(new Factory(), config);
     long period = Math.max(10, settings.timeoutMillis() / 4);
     watchdog.schedule(new FreeStuckWrites(), period, period);
+    long idlePeriod = longestIdleTime.toMillis() / 4;
+    watchdog.schedule(new CloseIdleConnections(), idlePeriod, idlePeriod);
   }
 
   static ConnectionPool share(ConnectionSettings settings) {
     synchronized (SHARED) {
-      ConnectionPool shared = SHARED.computeIfAbsent(settings, ConnectionPool::new);
+      ConnectionPool shared =
+          SHARED.computeIfAbsent(settings, any -> new ConnectionPool(settings, LONGEST_IDLE_TIME));
       shared.users++;
       return shared;
     }
@@ -82,6 +92,13 @@ final class ConnectionPool {
     } catch (Exception e) {
       throw new RedisException(ServerConnection.causeOf(e));
     }
+  }
+
+  /**
+   * Opens a connection outside the pool, for a question that may spoil it. The caller closes it.
+   */
+  ServerConnection openSpare(HostAndPort node) {
+    return new ServerConnection(node, settings);
   }
 
   /** Takes back a connection on which every reply has been read. */
@@ -134,6 +151,17 @@ final class ConnectionPool {
     public void destroyObject(HostAndPort node, PooledObject<ServerConnection> pooled) {
       connections.remove(pooled.getObject());
       pooled.getObject().close();
+    }
+  }
+
+  private final class CloseIdleConnections extends TimerTask {
+    @Override
+    public void run() {
+      try {
+        pool.evict();
+      } catch (Exception e) {
+        LOG.debug("Could not close idle connections", e);
+      }
     }
   }
 

@@ -32,13 +32,14 @@ public record Deployment(
 
   ServerLocator locator(ConnectionPool pool) {
     return switch (kind) {
-      case STANDALONE -> {
-        Routes routes = new Routes(addresses.get(0));
-        yield () -> routes;
-      }
-      case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings);
-      case CLUSTER -> new ClusterLocator(addresses, pool);
+      case STANDALONE -> new AddressLocator(addresses.get(0), pool, () -> clusterLocator(pool));
+      case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings, pool);
+      case CLUSTER -> clusterLocator(pool);
     };
+  }
+
+  private ServerLocator clusterLocator(ConnectionPool pool) {
+    return new ClusterLocator(addresses, pool, connectionSettings.tls() != null);
   }
 
   @Override

@@ -56,7 +56,7 @@ public final class Pipeline {
     return Optional.ofNullable(detour);
   }
 
-  /** Returns a node that answered {@code MOVED}. */
+  /** Returns a node whose answer shows that the routes are wrong. */
   Optional<HostAndPort> redirector() {
     return Optional.ofNullable(redirector);
   }
@@ -106,6 +106,9 @@ public final class Pipeline {
   }
 
   private boolean noteTrouble(HostAndPort node, Command command) {
+    if (command.outcome == Outcome.MOVED || command.error.startsWith("CROSSSLOT")) {
+      redirector = node;
+    }
     if (command.outcome == Outcome.PASSING) {
       fail(node, command.error);
       return false;
@@ -113,15 +116,12 @@ public final class Pipeline {
     if (detour == null) {
       detour = "Redis at " + node + " keeps answering " + command.error;
     }
-    if (command.outcome == Outcome.MOVED) {
-      redirector = node;
-    }
     return true;
   }
 
   private void fail(HostAndPort node, String cause) {
     if (failure == null) {
-      failure = "Redis at " + node + ": " + cause;
+      failure = RedisException.describe(node, cause);
     }
   }
 }

@@ -6,12 +6,14 @@ import java.net.URLDecoder;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Protocol;
 
 /**
- * A parsed {@code redis[s]://[[user]:password@]host[:port][/database]}.
+ * A parsed {@code redis[s]://[[user]:password@]host[:port][/database]}. The scheme may be {@code
+ * valkey[s]}, and the database may be given as {@code ?db=2}.
  *
  * <p>Neither Jedis nor {@code java.net.URI} will do: their errors quote the password, and they
  * refuse the underscores that container names have. No message here quotes any of the input, since
@@ -24,7 +26,10 @@ public record RedisUri(
     HostAndPort address,
     int database) {
   private static final Pattern PARTS =
-      Pattern.compile("(?i)redis(?<tls>s)?://(?:(?<login>.*)@)?(?<address>[^/]*)(?:/(?<db>.*))?");
+      Pattern.compile(
+          "(?i)(?:redis|valkey)(?<tls>s)?://(?:(?<login>.*)@)?(?<address>[^/?]*)(?<rest>.*)");
+  private static final Pattern DATABASE =
+      Pattern.compile("(?:/(?<path>\\d{1,9})?)?(?:\\?(?:db|database)=(?<query>\\d{1,9}))?");
   private static final Pattern ADDRESS =
       Pattern.compile("(?:(?<name>[\\w.-]+)|\\[(?<ip6>[\\p{XDigit}:.]+)])(?::(?<port>\\d{1,5}))?");
   private static final int HIGHEST_PORT = 65_535;
@@ -32,15 +37,11 @@ public record RedisUri(
   public static RedisUri parse(String uri) {
     Matcher parts = PARTS.matcher(Objects.requireNonNull(uri, "uri must not be null").strip());
     if (!parts.matches()) {
-      throw new IllegalArgumentException("a Redis URI must start with redis:// or rediss://");
+      throw new IllegalArgumentException(
+          "a Redis URI must start with redis://, rediss://, valkey:// or valkeys://");
     }
     HostAndPort address =
         address(parts.group("address"), Protocol.DEFAULT_PORT, "the address in a Redis URI");
-    String database = Objects.requireNonNullElse(parts.group("db"), "");
-    if (!database.matches("\\d{0,9}")) {
-      throw new IllegalArgumentException(
-          "only a database number may follow the address in a Redis URI");
-    }
     // A login without a colon is a password, as it is for redis-cli.
     String login = Objects.requireNonNullElse(parts.group("login"), "");
     int colon = login.indexOf(':');
@@ -50,7 +51,26 @@ public record RedisUri(
         colon > 0 ? decode(login.substring(0, colon)) : null,
         password.isEmpty() ? null : new Password(Password.Source.GIVEN, password),
         address,
-        database.isEmpty() ? 0 : Integer.parseInt(database));
+        database(parts.group("rest")));
+  }
+
+  private static int database(String afterAddress) {
+    Matcher parts = DATABASE.matcher(afterAddress);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "only a database, as /2 or ?db=2, may follow the address in a Redis URI;"
+              + " give other settings to RedisEndpoint's builder");
+    }
+    int[] given =
+        Stream.of(parts.group("path"), parts.group("query"))
+            .filter(Objects::nonNull)
+            .mapToInt(Integer::parseInt)
+            .distinct()
+            .toArray();
+    if (given.length > 1) {
+      throw new IllegalArgumentException("a Redis URI must not name two databases");
+    }
+    return given.length == 0 ? 0 : given[0];
   }
 
   /** Parses {@code host[:port]}. */

@@ -34,7 +34,7 @@ record ReplicaWait(int needed, Consumer<Throwable> errors) {
       if (attempt == ATTEMPTS || Thread.currentThread().isInterrupted()) {
         throw new RedisException(problem);
       }
-      errors.accept(new RedisException("Redis at " + connection.node + ": " + problem));
+      errors.accept(new RedisException(connection.node, problem));
     }
   }
 }

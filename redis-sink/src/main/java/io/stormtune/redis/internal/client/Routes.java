@@ -1,5 +1,6 @@
 package io.stormtune.redis.internal.client;
 
+import java.util.Map;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.util.JedisClusterCRC16;
 
@@ -7,9 +8,16 @@ import redis.clients.jedis.util.JedisClusterCRC16;
 public final class Routes {
   private final HostAndPort[] bySlot;
 
-  /** Takes one server, or one for each of a Cluster's slots. */
-  Routes(HostAndPort... bySlot) {
+  /** For the address by which a Cluster knows a node, the one at which we reach it. */
+  private final Map<HostAndPort, HostAndPort> renamed;
+
+  Routes(HostAndPort onlyServer) {
+    this(new HostAndPort[] {onlyServer}, Map.of());
+  }
+
+  Routes(HostAndPort[] bySlot, Map<HostAndPort, HostAndPort> renamed) {
     this.bySlot = bySlot;
+    this.renamed = renamed;
   }
 
   public boolean isCluster() {
@@ -29,6 +37,6 @@ public final class Routes {
     HostAndPort node = HostAndPort.from(error.substring(error.lastIndexOf(' ') + 1));
     return node.getHost().isEmpty()
         ? new HostAndPort(nodeOf(slotOf(key)).getHost(), node.getPort())
-        : node;
+        : renamed.getOrDefault(node, node);
   }
 }

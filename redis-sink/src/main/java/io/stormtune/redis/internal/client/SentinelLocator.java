@@ -17,11 +17,17 @@ final class SentinelLocator implements ServerLocator {
 
   private final String primaryName;
   private final ConnectionPool pool;
+  private final ConnectionPool toPrimaries;
   private final DiscoveryNodes sentinels;
   private @Nullable Routes routes;
   private long trustedUntil;
 
-  SentinelLocator(String primaryName, List<HostAndPort> addresses, ConnectionSettings settings) {
+  SentinelLocator(
+      String primaryName,
+      List<HostAndPort> addresses,
+      ConnectionSettings settings,
+      ConnectionPool toPrimaries) {
+    this.toPrimaries = toPrimaries;
     this.primaryName = primaryName;
     this.pool = ConnectionPool.share(settings);
     this.sentinels = new DiscoveryNodes("sentinel for " + primaryName, addresses, pool);
@@ -34,8 +40,13 @@ final class SentinelLocator implements ServerLocator {
       return routes;
     }
     try {
-      routes =
+      Routes named =
           sentinels.ask(SentinelLocator::parse, "SENTINEL", "GET-MASTER-ADDR-BY-NAME", primaryName);
+      if (routes != null && !routes.nodeOf(0).equals(named.nodeOf(0))) {
+        // Should it be named again, it must confirm its role on a new connection.
+        toPrimaries.distrust(routes.nodeOf(0), null);
+      }
+      routes = named;
     } catch (RedisException e) {
       if (routes == null) {
         throw e;

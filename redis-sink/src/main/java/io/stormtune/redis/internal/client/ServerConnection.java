@@ -4,26 +4,29 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.ClientSetInfoConfig;
-import redis.clients.jedis.Connection;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.DefaultJedisSocketFactory;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisConnectionException;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.IOUtils;
+import redis.clients.jedis.util.RedisInputStream;
 import redis.clients.jedis.util.RedisOutputStream;
 
 /**
- * One Jedis connection that has logged in and answered {@code PING}.
+ * One connection that has logged in and answered {@code PING}.
  *
- * <p>Commands go around Jedis's {@code sendCommand}, for three reasons: it silently reconnects a
- * closed socket without logging in, it wakes Redis for every 8 KB, and it cannot tell a slow write
- * from a stuck one.
+ * <p>It uses Jedis's sockets and its protocol streams, which are alike in Jedis 7 and 8, but not
+ * its {@code Connection}. That silently reconnects a closed socket without logging in, wakes Redis
+ * for every 8 KB, and cannot tell a slow write from a stuck one.
  */
 final class ServerConnection {
   private static final int BUFFER_BYTES = 64 << 10;
@@ -33,7 +36,7 @@ final class ServerConnection {
   private final int timeoutMillis;
   private final @Nullable String password;
   private final Socket tcp;
-  private final Connection jedis;
+  private final RedisInputStream in;
   private final RedisOutputStream out;
 
   /** When the write that is now blocking began, or null. */
@@ -47,20 +50,15 @@ final class ServerConnection {
     this.password = settings.password() == null ? null : settings.password().read();
     JedisClientConfig config =
         DefaultJedisClientConfig.builder()
-            .serverDefaultProtocol()
-            .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
             .connectionTimeoutMillis(settings.connectTimeoutMillis())
             .socketTimeoutMillis(timeoutMillis)
-            .user(settings.user())
-            .password(password)
-            .database(settings.database())
             .build();
     this.tcp = new DefaultJedisSocketFactory(node, config).createSocket();
     try {
       Socket socket = settings.tls() == null ? tcp : settings.tls().secure(tcp, node);
       this.out = new RedisOutputStream(new TimedStream(socket.getOutputStream()), BUFFER_BYTES);
-      this.jedis = new Connection(() -> socket, config);
-      ping();
+      this.in = new RedisInputStream(socket.getInputStream(), BUFFER_BYTES);
+      Handshake.perform(this, settings, password);
     } catch (IOException | RuntimeException e) {
       close();
       throw new RedisException(describe(e));
@@ -92,7 +90,7 @@ final class ServerConnection {
       receive(Command.of("ASKING"));
     }
     try {
-      command.succeed(jedis.getUnflushedObject());
+      command.succeed(Protocol.read(in));
     } catch (JedisDataException e) {
       command.fail(String.valueOf(e.getMessage()));
     }
@@ -101,7 +99,16 @@ final class ServerConnection {
   /** Runs one command and returns its reply, or throws. */
   Object call(String... words) {
     send(List.of(Command.of(words)));
-    return jedis.getUnflushedObject();
+    return Protocol.read(in);
+  }
+
+  /** Runs one command and returns its reply, or nothing if the server answers with an error. */
+  Optional<Object> callIfAllowed(String... words) {
+    try {
+      return Optional.ofNullable(call(words));
+    } catch (JedisDataException e) {
+      return Optional.empty();
+    }
   }
 
   /** Throws unless the server is serving. An ACL that denies {@code PING} still shows that. */
@@ -113,6 +120,24 @@ final class ServerConnection {
         throw e;
       }
     }
+  }
+
+  /**
+   * Announces an argument of this length but does not send it, which leaves the connection of no
+   * further use. Returns the server's objection, if one comes in time.
+   */
+  Optional<String> objectionToArgument(int length, int waitMillis) {
+    try {
+      out.write(Bytes.utf8("*2\r\n$4\r\nECHO\r\n$" + length + "\r\n"));
+      out.flush();
+      tcp.setSoTimeout(waitMillis);
+      Protocol.read(in);
+    } catch (JedisDataException e) {
+      return Optional.ofNullable(e.getMessage());
+    } catch (IOException | JedisConnectionException expected) {
+      // A server with no objection waits in silence for the rest.
+    }
+    return Optional.empty();
   }
 
   /** Closes the socket under a write that has made no progress, as Java cannot time one out. */
@@ -135,6 +160,12 @@ final class ServerConnection {
   String describe(Exception failure) {
     String cause = stuck ? "Write timed out" : causeOf(failure);
     return password == null || password.isEmpty() ? cause : cause.replace(password, "***");
+  }
+
+  /** Returns whether the failure is that the other side has closed the connection. */
+  static boolean isHangUp(RuntimeException failure) {
+    return failure instanceof JedisConnectionException
+        && !(failure.getCause() instanceof SocketTimeoutException);
   }
 
   /** Returns the message at the bottom of the wrappers that Jedis and the pool add. */

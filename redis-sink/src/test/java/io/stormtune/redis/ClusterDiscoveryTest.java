@@ -1,0 +1,138 @@
+package io.stormtune.redis;
+
+import static io.stormtune.redis.Mode.AT_LEAST_ONCE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.stormtune.testbed.Certificates;
+import io.stormtune.testbed.RedisCluster;
+import io.stormtune.testbed.RedisServer;
+import io.stormtune.testbed.TlsRedis;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Finding a Cluster's nodes from what a managed service hands out. */
+class ClusterDiscoveryTest {
+  private static final List<String> KEYS = IntStream.range(0, 50).mapToObj(i -> "k" + i).toList();
+
+  @TempDir static Path folder;
+  private static Certificates certificates;
+  private static RedisCluster cluster;
+  private static RedisServer seed;
+
+  @BeforeAll
+  static void startCluster() {
+    certificates = Certificates.createIn(folder, "DNS:localhost");
+    cluster = RedisCluster.startWithTls(certificates, "--cluster-announce-hostname", "localhost");
+    seed = cluster.nodes().get(0);
+  }
+
+  @AfterAll
+  static void stopCluster() {
+    cluster.close();
+  }
+
+  @BeforeEach
+  void empty() {
+    cluster.flushAll();
+  }
+
+  @Test
+  void aPlainUriLeadsToTheWholeCluster() {
+    try (SinkTask task = SinkTask.start(AT_LEAST_ONCE.to(seed))) {
+      setAllKeys(task);
+
+      assertThat(task.harness().errors()).isEmpty();
+    }
+    assertAllKeysSet();
+  }
+
+  @Test
+  void aUserWhoMayNotListTheSlotsIsToldSoAndLosesNothing() {
+    cluster.nodes().forEach(node -> allow(node, "on", ">hunter2", "~*", "+@all", "-cluster"));
+    try (SinkTask task =
+        SinkTask.start(AT_LEAST_ONCE.to("redis://storm:hunter2@" + seed.address()))) {
+      KEYS.forEach(key -> task.send(writes -> writes.set(key, key)));
+      assertThat(task.awaitError()).contains("cluster mode", "CLUSTER SLOTS");
+
+      cluster.nodes().forEach(node -> allow(node, "+cluster"));
+      task.harness().awaitAcked(KEYS.size());
+    }
+    assertAllKeysSet();
+  }
+
+  @Test
+  void overTlsNodesAreReachedByTheNamesThatTheyAnnounceInRedirectsToo() {
+    await().until(ClusterDiscoveryTest::seedKnowsEveryName);
+    RedisEndpoint endpoint =
+        RedisEndpoint.cluster("localhost:" + TlsRedis.of(seed).port())
+            .trustedCertificates(certificates.ca())
+            .build();
+    int slot = RedisCluster.slotOf(KEYS.get(0));
+    cluster.beginMove(slot);
+    try (SinkTask task = SinkTask.start(AT_LEAST_ONCE.to(endpoint))) {
+      setAllKeys(task);
+
+      assertThat(task.harness().errors()).isEmpty();
+    } finally {
+      cluster.moveSlot(slot);
+    }
+    assertAllKeysSet();
+  }
+
+  @Test
+  void aClusterWithOneDatabaseSaysSo() {
+    try (SinkTask task =
+        SinkTask.start(AT_LEAST_ONCE.to(Endpoints.of(cluster).database(2).build()))) {
+      task.send(writes -> writes.set("k", "v"));
+
+      assertThat(task.awaitError()).contains("cannot select database 2");
+    }
+  }
+
+  @Test
+  void aDatabaseOfAValkeyClusterIsWrittenTo() {
+    assumeTrue(
+        !seed.call(client -> client.configGet("cluster-databases")).isEmpty(),
+        "only Valkey 9 and later have databases in a Cluster");
+    try (RedisCluster valkey = RedisCluster.start("--cluster-databases", "4");
+        SinkTask task =
+            SinkTask.start(
+                AT_LEAST_ONCE.to("valkey://" + valkey.nodes().get(0).address() + "?db=2"))) {
+      setAllKeys(task);
+
+      assertThat(valkey.nodes())
+          .allSatisfy(
+              node ->
+                  assertThat(node.<String>call(client -> client.info("keyspace")))
+                      .contains("db2:")
+                      .doesNotContain("db0:"));
+    }
+  }
+
+  private static boolean seedKnowsEveryName() {
+    return seed.call(client -> client.clusterNodes())
+        .lines()
+        .allMatch(node -> node.contains("localhost"));
+  }
+
+  private static void allow(RedisServer node, String... rules) {
+    node.call(client -> client.aclSetUser("storm", rules));
+  }
+
+  private static void setAllKeys(SinkTask task) {
+    KEYS.forEach(key -> task.send(writes -> writes.set(key, key)));
+    task.settle();
+  }
+
+  private static void assertAllKeysSet() {
+    assertThat(KEYS).allMatch(key -> key.equals(cluster.ownerOf(key).call(node -> node.get(key))));
+  }
+}
