@@ -10,6 +10,7 @@
   <description>Fast building blocks for Apache Storm</description>
 
   <modules>
+    <module>bom</module>
     <module>testbed</module>
     <module>core</module>
     <module>redis-sink</module>
@@ -278,6 +279,75 @@
                 <goals>
                   <goal>jar</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Programs that follow the last release's manual must keep working. "scripts/test" builds that
+         release's jars for its full run, and names their folder in this property. -->
+    <profile>
+      <id>released-api</id>
+      <activation>
+        <property>
+          <name>released.jars</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${released.jars}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <includeModules>
+                  <includeModule>stormtune-(core|redis-sink|grouping|metrics)</includeModule>
+                </includeModules>
+                <!-- Public in 0.1.0, but not in its manual. -->
+                <excludes>
+                  <exclude>io.stormtune.flow</exclude>
+                  <exclude>io.stormtune.wrap</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <skipHtmlReport>true</skipHtmlReport>
+                <skipXmlReport>true</skipXmlReport>
+                <skipMarkdownReport>true</skipMarkdownReport>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <id>binary</id>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <parameter>
+                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                  </parameter>
+                </configuration>
+              </execution>
+              <execution>
+                <id>source</id>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <parameter>
+                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                    <!-- Users call this interface but do not implement it, so it may gain methods. -->
+                    <excludes combine.children="append">
+                      <exclude>io.stormtune.redis.RedisWrites</exclude>
+                    </excludes>
+                  </parameter>
+                </configuration>
               </execution>
             </executions>
           </plugin>

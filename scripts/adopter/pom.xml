@@ -12,11 +12,22 @@
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>io.stormtune</groupId>
+        <artifactId>stormtune-bom</artifactId>
+        <version>${stormtune.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.stormtune</groupId>
       <artifactId>stormtune-${block}</artifactId>
-      <version>${stormtune.version}</version>
     </dependency>
   </dependencies>
 
