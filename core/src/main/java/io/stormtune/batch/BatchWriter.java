@@ -1,7 +1,7 @@
 package io.stormtune.batch;
 
+import io.stormtune.internal.batch.Blame;
 import java.io.Serializable;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.task.TopologyContext;
@@ -34,19 +34,13 @@ public interface BatchWriter extends Serializable {
    * Returns whether a tuple caused this failure, rather than the store. If so, the batch is written
    * in halves until the bad tuple is alone. If not, the batch is tried again after a pause.
    *
-   * <p>By default the tuple is blamed for what bad values make code throw (null, cast, argument,
-   * index and arithmetic exceptions) and for SQL states 22 (data) and 23 (constraint).
+   * <p>The default looks at the failure and all of its causes. It blames a tuple for SQL states 22
+   * (data) and 23 (constraint), and for what common drivers throw for a duplicate key or a value
+   * that they cannot take. It also does for what bad values make code throw, such as null, cast and
+   * argument exceptions, unless the failure shows trouble with I/O or with the database too.
    */
   default boolean isCausedByTuple(Exception failure) {
-    if (failure instanceof SQLException sql) {
-      String state = String.valueOf(sql.getSQLState());
-      return state.startsWith("22") || state.startsWith("23");
-    }
-    return failure instanceof NullPointerException
-        || failure instanceof ClassCastException
-        || failure instanceof IllegalArgumentException
-        || failure instanceof IndexOutOfBoundsException
-        || failure instanceof ArithmeticException;
+    return Blame.isOnTuple(failure);
   }
 
   /** Runs once, after the last flush. */

@@ -47,7 +47,10 @@ public abstract class BatchingBuilder<B extends BatchingBuilder<B>> {
     return self();
   }
 
-  /** Limits a batch's estimated heap in the same way. The default is 8 MiB. */
+  /**
+   * Limits a batch's estimated heap in the same way. The default is 8 MiB. The limit is lower where
+   * the batches of all the worker's tasks could otherwise take more than a quarter of its heap.
+   */
   public final B maxBatchBytes(long bytes) {
     maxBatchBytes = bytes;
     return self();

@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Delivery<T> {
   final Tuple tuple;
+  final long bytes;
   final long arrivalNanos;
   private final @Nullable T value;
   private boolean open = true;
   private @Nullable Throwable rejection;
 
-  Delivery(Tuple tuple, @Nullable T value, long arrivalNanos) {
+  Delivery(Tuple tuple, @Nullable T value, long bytes, long arrivalNanos) {
     this.tuple = tuple;
     this.value = value;
+    this.bytes = bytes;
     this.arrivalNanos = arrivalNanos;
   }
 

@@ -34,6 +34,31 @@ public interface Destination<T> {
    */
   void write(List<Delivery<T>> batch) throws Exception;
 
+  /**
+   * Returns whether the store knows a replay of what it has written, and writes nothing for it.
+   *
+   * <p>Such a destination is given every tuple, in order, however long the store was away: if an
+   * old tuple were dropped and a newer one written, the old one's replay would overwrite it. Any
+   * other would write both the tuple and its replay, so there a tuple is dropped and failed once it
+   * has been held for the message timeout.
+   */
+  default boolean ignoresReplays() {
+    return false;
+  }
+
+  /** Names the store in the report. The name must hold no secret. It is asked for once. */
+  default String storeName() {
+    return "the store";
+  }
+
+  /**
+   * Returns how many tuples were confirmed unwritten so far, because the store had them already.
+   * Any thread may ask.
+   */
+  default long duplicates() {
+    return 0;
+  }
+
   /** Learns, on the writer thread, that a tuple is being failed and may be replayed. */
   default void failing(Tuple tuple) {}
 

@@ -1,12 +1,14 @@
 package io.stormtune.batch;
 
+import io.stormtune.internal.batch.DeadLetters;
+import io.stormtune.internal.batch.StoreWatch;
+import io.stormtune.internal.ledger.StoreStatus;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichBolt;
-import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 
 /**
@@ -22,12 +24,16 @@ import org.apache.storm.tuple.Tuple;
  *
  * <p>A tuple is acked only when the destination has confirmed it, or as a dead letter. While the
  * destination throws, the batch is tried again and again, and later tuples wait behind it. An
- * anchored tuple is failed once it has been held for the message timeout; one without anchors,
- * which nobody would replay, is kept. The executor's thread never uses the collector.
+ * anchored tuple is failed once it has been held for the message timeout, unless the destination
+ * {@linkplain Destination#ignoresReplays ignores replays}; one without anchors, which nobody would
+ * replay, is kept. One thread at a time uses the collector.
  */
 public abstract class DestinationBolt extends BaseRichBolt {
-  /** The stream for rejected tuples. Its fields are {@code values}, a list, and {@code cause}. */
-  public static final String DEAD_LETTER_STREAM = "dead-letters";
+  /**
+   * The stream for rejected tuples. Its fields are {@code values}, a list; {@code cause}; {@code
+   * source} and {@code stream}, where the tuple came from; and {@code fields}, the values' names.
+   */
+  public static final String DEAD_LETTER_STREAM = DeadLetters.STREAM;
 
   private static final long serialVersionUID = 1;
 
@@ -54,9 +60,11 @@ public abstract class DestinationBolt extends BaseRichBolt {
   @Override
   public final void prepare(
       Map<String, Object> config, TopologyContext context, OutputCollector collector) {
-    ErrorReports errors = new ErrorReports(collector, TaskClock.of(context));
-    Destination<?> destination = open(config, context, collector, errors);
-    task = new BatchingTask<>(config, context, collector, limits, destination, errors);
+    StoreWatch watch = new StoreWatch(collector, TaskClock.of(context));
+    Destination<?> destination = open(config, context, collector, watch::troubled);
+    task = new BatchingTask<>(config, context, collector, limits, destination, watch);
+    String store = destination.storeName();
+    StoreStatus.publish(context, () -> watch.status(store, destination.duplicates()));
     context.registerGauge("buffered", task::held);
   }
 
@@ -76,6 +84,6 @@ public abstract class DestinationBolt extends BaseRichBolt {
   /** Declares the dead-letter stream. A subclass that declares more must call this too. */
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
-    declarer.declareStream(DEAD_LETTER_STREAM, new Fields("values", "cause"));
+    declarer.declareStream(DEAD_LETTER_STREAM, DeadLetters.fields());
   }
 }

@@ -2,14 +2,21 @@ package io.stormtune.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import io.stormtune.internal.ledger.StoreStatus;
 import io.stormtune.testing.BoltHarness;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.apache.storm.Config;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -17,6 +24,7 @@ import org.junit.jupiter.api.Test;
 class BatchingBoltTest {
   private static final List<List<Integer>> STORED = new CopyOnWriteArrayList<>();
   private static volatile boolean storeIsDown;
+  private static volatile TopologyContext prepared;
 
   @BeforeEach
   void resetStore() {
@@ -91,6 +99,92 @@ class BatchingBoltTest {
   }
 
   @Test
+  void aDeadLetterSaysWhereItCameFromAndWhatLayBehindTheFailure() {
+    BatchWriter writer =
+        batch -> {
+          throw new IllegalStateException("insert failed", new SQLException("duplicate", "23505"));
+        };
+    try (BoltHarness harness =
+        BoltHarness.of(BatchingBolt.of(writer).flushSize(1).build())
+            .input("shop", "orders", new Fields("id", "note"))
+            .subscribe(BatchingBolt.DEAD_LETTER_STREAM)
+            .start()) {
+      harness.send(7, null);
+
+      assertThat(harness.awaitEmitted(1).get(0).values())
+          .containsExactly(
+              Arrays.asList(7, null),
+              "java.lang.IllegalStateException: insert failed, caused by java.sql.SQLException: duplicate",
+              "shop",
+              "orders",
+              List.of("id", "note"));
+    }
+  }
+
+  @Test
+  void theDeathOfTheWriterThreadIsReportedWithNoFurtherTuple() {
+    BatchWriter writer =
+        batch -> {
+          throw new NoSuchMethodError("an older driver");
+        };
+    try (BoltHarness harness = harness(BatchingBolt.of(writer).flushSize(1)).start()) {
+      harness.send(1);
+
+      assertThat(harness.awaitErrors(1).get(0)).hasMessageContainingAll("stopped", "older driver");
+      assertThatIllegalStateException().isThrownBy(() -> harness.send(2));
+    }
+  }
+
+  @Test
+  void aWriterThatInterruptsItselfLosesNoBatch() {
+    BatchWriter writer =
+        batch -> {
+          if (storeIsDown) {
+            storeIsDown = false;
+            Thread.currentThread().interrupt();
+            throw new InterruptedException("the pool was busy");
+          }
+          store(batch);
+        };
+    storeIsDown = true;
+    try (BoltHarness harness = harness(BatchingBolt.of(writer).flushSize(1)).start()) {
+      harness.sendUnanchored(1);
+
+      harness.awaitAcked(1);
+      assertThat(STORED).containsExactly(List.of(1));
+    }
+  }
+
+  @Test
+  void theStatusTellsAStoreThatFailsFromOneThatIsIdle() {
+    BatchWriter writer = new WriterThatShowsItsContext();
+    storeIsDown = true;
+    try (BoltHarness harness =
+        harness(BatchingBolt.of(writer).flushSize(2))
+            .subscribe(BatchingBolt.DEAD_LETTER_STREAM)
+            .start()) {
+      Supplier<StoreStatus> status = StoreStatus.publishedIn(prepared);
+      harness.send(1);
+      assertThat(status.get())
+          .isEqualTo(new StoreStatus("the store", 0, 0, false, 0, 0, 0, 0, null));
+
+      harness.send("two");
+      harness.awaitErrors(2);
+      harness.advance(Duration.ofNanos(700));
+      String down = "java.io.IOException: the store is down";
+      assertThat(status.get())
+          .isEqualTo(new StoreStatus("the store", 700, 700, true, 0, 0, 0, 0, down));
+
+      storeIsDown = false;
+      harness.awaitAcked(2);
+      String bad = status.get().lastError();
+      assertThat(bad).contains("ClassCastException");
+      assertThat(status.get())
+          .isEqualTo(new StoreStatus("the store", 0, 700, false, 1, 0, 1, 1, bad));
+    }
+  }
+
+  @Test
   void ticksAreNotWritten() {
     try (BoltHarness harness =
         harness(bolt()).config(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1).start()) {
@@ -121,5 +215,17 @@ class BatchingBoltTest {
       throw new IOException("the store is down");
     }
     STORED.add(batch.stream().map(tuple -> tuple.getInteger(0)).toList());
+  }
+
+  private static final class WriterThatShowsItsContext implements BatchWriter {
+    @Override
+    public void prepare(Map<String, Object> config, TopologyContext context) {
+      prepared = context;
+    }
+
+    @Override
+    public void write(List<Tuple> batch) throws IOException {
+      store(batch);
+    }
   }
 }

@@ -154,10 +154,10 @@ class PassingFailureTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo(mode == Mode.ONCE_PER_ID ? "1" : "2");
   }
 
-  @InBothModes
-  void pastTheMessageTimeoutAnchoredTuplesAreFailedAndOthersKept(Mode mode) {
+  @Test
+  void withoutIdsPastTheMessageTimeoutAnchoredTuplesAreFailedAndOthersKept() {
     server.kill();
-    try (SinkTask task = SinkTask.start(mode.to(server))) {
+    try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server))) {
       Tuple anchored = task.send(COUNT);
       Tuple unanchored = task.harness().sendUnanchored("id", COUNT);
       task.awaitError();

@@ -94,4 +94,10 @@ public final class RoutingClient {
     locator.close();
     pool.release();
   }
+
+  /** Names the servers, and no secret. */
+  @Override
+  public String toString() {
+    return deployment.toString();
+  }
 }

@@ -101,6 +101,21 @@ public final class OncePerId implements Destination<IdentifiedWrites> {
   }
 
   @Override
+  public boolean ignoresReplays() {
+    return true;
+  }
+
+  @Override
+  public long duplicates() {
+    return metrics.duplicates.getCount();
+  }
+
+  @Override
+  public String storeName() {
+    return client.toString();
+  }
+
+  @Override
   public void close() {
     client.close();
   }

@@ -49,6 +49,11 @@ public final class AtLeastOnce implements Destination<TupleWrites> {
   }
 
   @Override
+  public String storeName() {
+    return client.toString();
+  }
+
+  @Override
   public void close() {
     client.close();
   }

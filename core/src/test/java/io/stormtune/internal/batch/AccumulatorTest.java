@@ -1,4 +1,4 @@
-package io.stormtune.batch;
+package io.stormtune.internal.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 class AccumulatorTest {
   private final Accumulator<String> batch =
-      new Accumulator<>(new BatchLimits(2, Duration.ofNanos(100), 3, 1_000));
+      new Accumulator<>(2, Duration.ofNanos(100), 3, () -> 1_000);
 
   @Test
   void anEmptyBatchIsNeverDue() {

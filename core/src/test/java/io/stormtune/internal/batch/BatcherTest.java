@@ -1,14 +1,14 @@
-package io.stormtune.batch;
+package io.stormtune.internal.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.awaitility.Awaitility.await;
 
+import io.stormtune.batch.TaskClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class BatcherTest {
   private static final Duration NEVER = Duration.ofDays(1);
+  private static final long PATIENCE = Duration.ofSeconds(30).toNanos();
 
   private final List<List<Integer>> batches = new CopyOnWriteArrayList<>();
 
@@ -27,9 +28,9 @@ class BatcherTest {
       @ForAll @IntRange(max = 2_000) int items) {
     batches.clear();
     int most = flushSize + headroom;
-    try (Batcher<Integer> batcher = start(flushSize, most, batches::add)) {
-      IntStream.range(0, items).forEach(item -> batcher.add(item, 1));
-    }
+    Batcher<Integer> batcher = start(flushSize, most, batches::add);
+    IntStream.range(0, items).forEach(item -> batcher.add(item, 1));
+    batcher.drain(PATIENCE);
 
     assertThat(batches.stream().flatMap(List::stream))
         .isEqualTo(IntStream.range(0, items).boxed().toList());
@@ -39,34 +40,35 @@ class BatcherTest {
   @Test
   void aBatchGrowsWhileTheHandlerIsBusyAndThenAddBlocks() throws InterruptedException {
     Semaphore permits = new Semaphore(0);
-    try (Batcher<Integer> batcher =
+    Batcher<Integer> batcher =
         start(
             1,
             3,
             batch -> {
               batches.add(batch);
               permits.acquireUninterruptibly();
-            })) {
-      batcher.add(0, 1);
-      await().until(() -> batches.size() == 1);
-      Thread adder = new Thread(() -> IntStream.rangeClosed(1, 4).forEach(i -> batcher.add(i, 1)));
-      adder.start();
-      await().until(() -> adder.getState() == Thread.State.WAITING);
-      assertThat(batcher.buffered()).isEqualTo(3);
+            });
+    batcher.add(0, 1);
+    await().until(() -> batches.size() == 1);
+    Thread adder = new Thread(() -> IntStream.rangeClosed(1, 4).forEach(i -> batcher.add(i, 1)));
+    adder.start();
+    await().until(() -> adder.getState() == Thread.State.WAITING);
+    assertThat(batcher.buffered()).isEqualTo(3);
 
-      permits.release(3);
-      adder.join();
-    }
+    permits.release(3);
+    adder.join();
+    batcher.drain(PATIENCE);
+
     assertThat(batches).containsExactly(List.of(0), List.of(1, 2, 3), List.of(4));
   }
 
   @Test
-  void closingFlushesEvenOnAThreadThatIsInterrupted() {
+  void drainingFlushesEvenOnAThreadThatIsInterrupted() {
     Batcher<Integer> batcher = start(10, 10, batches::add);
     batcher.add(1, 1);
 
     Thread.currentThread().interrupt();
-    batcher.close();
+    batcher.drain(PATIENCE);
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(batches).containsExactly(List.of(1));
@@ -74,22 +76,46 @@ class BatcherTest {
   }
 
   @Test
+  void onceABatchIsAbandonedNoLaterOneIsHandled() {
+    Semaphore permits = new Semaphore(0);
+    Batcher<Integer> batcher =
+        start(
+            1,
+            1,
+            batch -> {
+              batches.add(batch);
+              permits.acquireUninterruptibly();
+            });
+    batcher.add(1, 1);
+    batcher.add(2, 1);
+    assertThat(batcher.drain(1_000)).isFalse();
+
+    batcher.abandon();
+    permits.release(2);
+
+    assertThat(batcher.drain(PATIENCE)).isTrue();
+    assertThat(batches).containsExactly(List.of(1));
+  }
+
+  @Test
   void aHandlerThatDiesIsNotHiddenFromTheCaller() {
-    try (Batcher<Integer> batcher =
+    Batcher<Integer> batcher =
         start(
             1,
             1,
             batch -> {
               throw new OutOfMemoryError("pretended");
-            })) {
-      assertThatIllegalStateException()
-          .isThrownBy(() -> IntStream.range(0, 3).forEach(item -> batcher.add(item, 1)))
-          .withMessageContaining("pretended");
-    }
+            });
+
+    assertThatIllegalStateException()
+        .isThrownBy(() -> IntStream.range(0, 3).forEach(item -> batcher.add(item, 1)))
+        .withMessageContaining("pretended");
   }
 
-  private static Batcher<Integer> start(int flushSize, int most, Consumer<List<Integer>> handler) {
-    return Batcher.start(
-        "test", new BatchLimits(flushSize, NEVER, most, 1 << 20), TaskClock.SYSTEM, handler);
+  private static Batcher<Integer> start(int flushSize, int most, Batcher.Handler<Integer> handler) {
+    Accumulator<Integer> filling = new Accumulator<>(flushSize, NEVER, most, () -> 1 << 20);
+    Batcher<Integer> batcher = new Batcher<>("test", filling, TaskClock.SYSTEM, handler);
+    batcher.start();
+    return batcher;
   }
 }

@@ -1,5 +1,6 @@
-package io.stormtune.batch;
+package io.stormtune.internal.batch;
 
+import io.stormtune.batch.TaskClock;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.storm.task.OutputCollector;
@@ -7,7 +8,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Passes a few errors in each ten seconds on to Storm, which logs each and shows it in its UI. */
-final class ErrorReports implements Consumer<Throwable> {
+public final class ErrorReports implements Consumer<Throwable> {
   private static final Logger LOG = LoggerFactory.getLogger(ErrorReports.class);
   private static final int REPORTS_A_WINDOW = 5;
   private static final long WINDOW_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -18,7 +19,7 @@ final class ErrorReports implements Consumer<Throwable> {
   private long errorsInWindow;
   private volatile boolean shuttingDown;
 
-  ErrorReports(OutputCollector collector, TaskClock clock) {
+  public ErrorReports(OutputCollector collector, TaskClock clock) {
     this.collector = collector;
     this.clock = clock;
     this.windowStart = clock.nanoTime();
@@ -34,9 +35,13 @@ final class ErrorReports implements Consumer<Throwable> {
       windowStart = now;
       errorsInWindow = 0;
     }
-    if (++errorsInWindow > REPORTS_A_WINDOW) {
-      return;
+    if (++errorsInWindow <= REPORTS_A_WINDOW) {
+      reportAlways(error);
     }
+  }
+
+  /** Reports an error that happens once, and must not be lost among the others. */
+  public void reportAlways(Throwable error) {
     if (shuttingDown) {
       LOG.error("Error while shutting down", error);
       return;
@@ -49,7 +54,7 @@ final class ErrorReports implements Consumer<Throwable> {
   }
 
   /** Storm closes its connection to ZooKeeper before it calls {@code cleanup}: only log now. */
-  void shutDown() {
+  public void shutDown() {
     shuttingDown = true;
   }
 }
