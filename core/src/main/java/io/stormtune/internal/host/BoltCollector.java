@@ -59,6 +59,12 @@ final class BoltCollector extends OutputCollector {
     super.resetTimeout(probe.original(held));
   }
 
+  @Override
+  public void reportError(Throwable error) {
+    probe.errorReported(error);
+    super.reportError(error);
+  }
+
   private Tuple settle(Tuple held, boolean acked) {
     Tuple input = probe.original(held);
     probe.settled(held, acked);

@@ -33,7 +33,7 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
     bolt = (IBolt) contents().component();
     ledgers = task.ledgers();
     ledger = task.ownLedger();
-    probe = plugin == null ? new Probe.OfBolt() {} : plugin.attach(task, storms);
+    probe = plugin == null ? new Probe.OfBolt() {} : plugin.attach(task, bolt, storms);
 
     boolean routed =
         ledger == task.ledger()
@@ -61,6 +61,9 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
 
   @Override
   public void cleanup() {
+    if (probe != null) { // Storm also cleans up a task that it never prepared.
+      probe.stopped();
+    }
     ((IBolt) contents().component()).cleanup();
   }
 }

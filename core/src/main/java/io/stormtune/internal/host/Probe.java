@@ -3,6 +3,7 @@ package io.stormtune.internal.host;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.apache.storm.spout.ISpout;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -22,9 +23,10 @@ public interface Probe extends Serializable {
   /**
    * Starts to measure a bolt's task, before the bolt is prepared.
    *
+   * @param bolt the user's
    * @param collector Storm's own
    */
-  OfBolt attach(HostedTask task, OutputCollector collector);
+  OfBolt attach(HostedTask task, IBolt bolt, OutputCollector collector);
 
   /** Starts to measure a spout's task, before the spout is opened. */
   OfSpout attach(HostedTask task);
@@ -38,6 +40,9 @@ public interface Probe extends Serializable {
 
     /** Runs once the user's {@code prepare} or {@code open} has returned. */
     default void started() {}
+
+    /** Runs, on any thread, before the user's {@code cleanup} or {@code close}. */
+    default void stopped() {}
 
     /** Returns what to give Storm in place of the values of an emit. Any thread may call it. */
     default List<Object> stamp(String stream, List<Object> values) {
@@ -66,10 +71,21 @@ public interface Probe extends Serializable {
 
     /** Learns, on any thread, that the bolt has acked or failed a tuple. */
     default void settled(Tuple held, boolean acked) {}
+
+    /** Learns, on any thread, of an error that the bolt reports to Storm. */
+    default void errorReported(Throwable error) {}
   }
 
   /** Measures one task of a spout. */
   interface OfSpout extends OfTask {
+    /** Asks the spout for tuples. It is not called while the spout is held back. */
+    default void nextTuple(ISpout spout) {
+      spout.nextTuple();
+    }
+
+    /** Learns that the topology has been activated or deactivated. */
+    default void setActive(boolean active) {}
+
     /** Returns the id by which a message is tracked in place of the user's. */
     default Object track(Object messageId) {
       return messageId;

@@ -61,7 +61,7 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
   @Override
   public void nextTuple() {
     if (pacer == null || pacer.allowance(clock.nanoTime()) > 0) {
-      spout().nextTuple();
+      probe.nextTuple(spout());
     }
   }
 
@@ -84,16 +84,21 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
 
   @Override
   public void activate() {
+    probe.setActive(true);
     spout().activate();
   }
 
   @Override
   public void deactivate() {
+    probe.setActive(false);
     spout().deactivate();
   }
 
   @Override
   public void close() {
+    if (probe != null) { // Storm also closes a task that it never opened.
+      probe.stopped();
+    }
     spout().close();
   }
 
