@@ -1,8 +1,8 @@
 package io.stormtune.internal.channel;
 
 import io.stormtune.internal.ledger.WorkerLedgers;
+import io.stormtune.internal.ledger.WorkerNews;
 import io.stormtune.internal.plan.EffectiveSettings;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -72,7 +72,7 @@ final class ChannelBolt implements IBolt {
     String stream = input.getSourceStreamId();
     if (stream.equals(Channel.NEWS_STREAM)) {
       if (ledgers.ofTask(input.getSourceTask()) == null) {
-        ledgers.hear(Utils.javaDeserialize(input.getBinary(0), Serializable.class));
+        ledgers.hear(Utils.javaDeserialize(input.getBinary(0), WorkerNews.class));
       }
     } else if (context.getResource(stream) instanceof Consumer<?> listener) {
       ((Consumer<Tuple>) listener).accept(input);

@@ -56,7 +56,9 @@ final class BoltCollector extends OutputCollector {
 
   @Override
   public void resetTimeout(Tuple held) {
-    super.resetTimeout(probe.original(held));
+    Tuple input = probe.original(held);
+    ledger.timeoutReset(input);
+    super.resetTimeout(input);
   }
 
   @Override

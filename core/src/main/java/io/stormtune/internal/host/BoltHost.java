@@ -47,7 +47,8 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
     doorbell.setAllSendersRing(
         context.getThisSources().keySet().stream()
             .allMatch(stream -> ledgers.hasAllTasksOf(stream.get_componentId())));
-    ledger.open(context, contents().kind() == ComponentKind.MULTILANG, doorbell::ring);
+    ledger.open(
+        context, task.settings(), contents().kind() == ComponentKind.MULTILANG, doorbell::ring);
     probe.started();
   }
 

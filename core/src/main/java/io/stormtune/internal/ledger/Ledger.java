@@ -1,56 +1,112 @@
 package io.stormtune.internal.ledger;
 
+import io.stormtune.internal.plan.EffectiveSettings;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
-/** What one task has on its hands. Thread-safe, except where a method says otherwise. */
+/**
+ * What one task has on its hands. Thread-safe, except where a method says otherwise.
+ *
+ * <p>A tuple that is settled in its own {@code execute}, as most are, costs a few plain writes.
+ * Only the others go into {@link HeldTuples}. Our batching bolts settle all that they take, so
+ * theirs are only counted.
+ */
 public final class Ledger {
   private static final String BACKLOG = "io.stormtune.backlog";
   private static final int FAILING = 8;
 
+  private final int task;
   private final List<Integer> asTarget;
+  private final LongSupplier clock;
 
-  /** Tasks that share an executor share its queue and its thread, and so this count. */
-  private volatile AtomicLong backlog = new AtomicLong();
+  /** Tasks that share an executor share its queue and its thread, and so this. */
+  private volatile Backlog backlog;
 
   private volatile @Nullable Runnable doorbell;
   private volatile @Nullable Supplier<StoreStatus> store;
-  private volatile boolean busy = true;
+  private volatile @Nullable HeldTuples held;
+  private volatile boolean finishesAtAck;
+  private volatile boolean worksElsewhere;
   private volatile int failureScore;
-  private boolean finishesAtAck;
+
+  // Written by the executor's thread alone.
+  private final AtomicLong received = new AtomicLong();
+  private final AtomicLong ackedAtOnce = new AtomicLong();
+  private volatile int[] uncountedBySender = new int[0];
+  private @Nullable Thread executor;
+  private @Nullable Tuple current;
+  private boolean executing;
+  private boolean counted;
+  private boolean heldAnyInThisRun;
+  private boolean heldAnySinceOvertaking;
+  private long heldAt;
+
+  private final AtomicLong ackedLater = new AtomicLong();
+  private final AtomicLong failed = new AtomicLong();
+  private final WorkRate processRate = new WorkRate();
 
   /** Makes the ledger of a task that is not prepared yet, and so counts as busy. */
   public Ledger(int task) {
-    asTarget = List.of(task);
+    this(task, System::nanoTime);
+  }
+
+  /** Makes one that reads the given clock, in nanoseconds. */
+  public Ledger(int task, LongSupplier clock) {
+    this.task = task;
+    this.asTarget = List.of(task);
+    this.clock = clock;
+    this.backlog = new Backlog(clock);
+    backlog.add(1);
   }
 
   /**
-   * Starts the ledger of a bolt's task, once that is prepared.
+   * Starts the ledger of a bolt's task, on its executor's thread, once the task is prepared.
    *
    * @param finishesAtAck whether {@code execute} only hands the tuple to a process of the task's
    *     own
    * @param doorbell wakes the task's executor
    */
-  public void open(TopologyContext context, boolean finishesAtAck, Runnable doorbell) {
+  public void open(
+      TopologyContext context,
+      EffectiveSettings settings,
+      boolean finishesAtAck,
+      Runnable doorbell) {
+    this.executor = Thread.currentThread();
     this.finishesAtAck = finishesAtAck;
     this.doorbell = doorbell;
     this.store = StoreStatus.publishedIn(context);
-    if (!finishesAtAck && context.getExecutorData(BACKLOG) instanceof AtomicLong shared) {
-      AtomicLong early = backlog;
+    if (store == null) {
+      held =
+          new HeldTuples(
+              clock.getAsLong(),
+              settings.messageTimeout().toNanos(),
+              settings.messagesTimeOut(),
+              settings.tickPeriod().toNanos());
+    }
+    if (context.getExecutorData(BACKLOG) instanceof Backlog shared) {
+      Backlog early = backlog;
       backlog = shared;
-      shared.addAndGet(early.getAndSet(0));
+      shared.takeOver(early);
     }
     context.setExecutorData(BACKLOG, backlog);
-    busy = false;
+    backlog.join();
+    backlog.add(-1);
   }
 
   /** Counts tuples that are on their way to this task. */
   public void enqueue(int tuples) {
-    backlog.addAndGet(tuples);
+    Backlog before = backlog;
+    before.add(tuples);
+    Backlog after = backlog;
+    if (after != before) {
+      after.takeOver(before);
+    }
   }
 
   /**
@@ -59,27 +115,68 @@ public final class Ledger {
    * @param counted whether the sender has counted these tuples with {@link #enqueue}
    */
   public void begin(int tuples, boolean counted) {
-    if (!counted) {
-      enqueue(tuples);
-    }
-    busy = true;
+    this.counted = counted;
+    executing = true;
+    heldAnyInThisRun = false;
+    backlog.begin(tuples, counted);
   }
 
   /** Notes, on the executor's thread, a tuple that the bolt is about to be given. */
-  public void received(Tuple tuple) {}
+  public void received(Tuple tuple) {
+    holdIfUnsettled();
+    if (!counted) {
+      int sender = tuple.getSourceTask();
+      if (sender < 0) {
+        return;
+      }
+      if (sender >= uncountedBySender.length) {
+        uncountedBySender = Arrays.copyOf(uncountedBySender, sender + 1);
+      }
+      uncountedBySender[sender]++;
+    }
+    received.setRelease(received.getPlain() + 1);
+    current = tuple;
+  }
 
   /** Notes, on the executor's thread, that it is through with what it began. */
   public void end(int tuples) {
-    busy = false;
-    if (!finishesAtAck) {
-      backlog.addAndGet(-tuples);
+    holdIfUnsettled();
+    executing = false;
+    backlog.end(tuples);
+  }
+
+  private void holdIfUnsettled() {
+    Tuple tuple = current;
+    if (tuple == null) {
+      return;
     }
+    HeldTuples tuples = held;
+    if (tuples != null && isAwaited(tuple)) {
+      if (!heldAnyInThisRun) {
+        heldAnyInThisRun = true;
+        heldAt = clock.getAsLong();
+      }
+      heldAnySinceOvertaking = true;
+      tuples.hold(tuple, heldAt);
+    }
+    current = null;
+  }
+
+  /** A bolt need not ack a tuple that has no anchor. A process is at work on it all the same. */
+  private boolean isAwaited(Tuple tuple) {
+    return finishesAtAck || !tuple.getMessageId().getAnchorsToIds().isEmpty();
   }
 
   /** Notes an ack or a fail. Racing threads may lose a step of the failure score. */
+  @SuppressWarnings("ReferenceEquality")
   public void settled(Tuple tuple, boolean acked) {
-    if (finishesAtAck) {
-      backlog.decrementAndGet();
+    boolean inExecute = Thread.currentThread() == executor && executing;
+    if (inExecute && tuple == current) {
+      settledAtOnce(acked);
+    } else if (tuple.getSourceTask() >= 0) {
+      settledLater(tuple, acked, inExecute);
+    } else {
+      return;
     }
     int score = failureScore;
     int next = acked ? Math.max(score - 1, 0) : Math.min(score + 1, 2 * FAILING);
@@ -88,18 +185,57 @@ public final class Ledger {
     }
   }
 
+  private void settledAtOnce(boolean acked) {
+    current = null;
+    if (acked) {
+      ackedAtOnce.setRelease(ackedAtOnce.getPlain() + 1);
+    } else {
+      failed.incrementAndGet();
+    }
+    if (heldAnySinceOvertaking) {
+      heldAnySinceOvertaking = false;
+      HeldTuples tuples = held;
+      // Answers from a cache say nothing about the calls that other threads are making.
+      if (tuples != null && !worksElsewhere) {
+        tuples.overtakeUpTo(heldAt);
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void settledLater(Tuple tuple, boolean acked, boolean inExecute) {
+    (acked ? ackedLater : failed).incrementAndGet();
+    if (!inExecute && !worksElsewhere) {
+      worksElsewhere = true;
+    }
+    HeldTuples tuples = held;
+    if (tuples != null && isAwaited(tuple)) {
+      // Handing a tuple to another thread also shows it that the tuple was current.
+      tuples.settle(tuple, tuple == current, clock.getAsLong());
+    }
+  }
+
+  /** Notes that the bolt has asked for more time for a tuple, and so is at work on it. */
+  public void timeoutReset(Tuple tuple) {
+    HeldTuples tuples = held;
+    if (tuples != null) {
+      tuples.renew(tuple, clock.getAsLong());
+    }
+    if (Thread.currentThread() != executor) {
+      worksElsewhere = true;
+    }
+  }
+
   /** Returns the task as a grouping gives it to Storm. */
   public List<Integer> asTarget() {
     return asTarget;
   }
 
-  /** Returns the tuples that stand between a new one and this task. */
+  /** Returns the tuples that stand between a new one and this task, as far as this worker knows. */
   public long load() {
-    return Math.max(backlog.get(), busy ? 1 : 0);
-  }
-
-  public boolean isBusy() {
-    return busy;
+    long queued = backlog.size();
+    HeldTuples inProcess = finishesAtAck ? held : null;
+    return inProcess == null ? queued : queued + inProcess.count(clock.getAsLong());
   }
 
   /** Returns whether the task has lately failed clearly more tuples than it acked. */
@@ -119,5 +255,46 @@ public final class Ledger {
     if (bell != null) {
       bell.run();
     }
+  }
+
+  /** Returns the state of the ledger. It allocates, so it is for a few dozen calls a second. */
+  public synchronized LedgerReading read() {
+    long now = clock.getAsLong();
+    long acks = ackedAtOnce.get() + ackedLater.get();
+    long fails = failed.get();
+    long given = received.get();
+    StoreStatus status = store();
+    LedgerReading.Queue queue = backlog.read(acks + fails, status == null ? 0 : status.busyNanos());
+    HeldTuples tuples = held;
+    LedgerReading.Held holding;
+    if (tuples == null) {
+      long waiting = status == null ? 0 : status.waitingNanos();
+      holding = new LedgerReading.Held(Math.max(0, given - acks - fails), waiting, 0, 0, true);
+    } else {
+      holding = tuples.read(now, worksElsewhere);
+      if (finishesAtAck) {
+        long busy = tuples.holdingNanos(now);
+        double nanosPerTuple = processRate.update(now, busy, 0, acks + fails);
+        queue =
+            new LedgerReading.Queue(
+                queue.tuples() + holding.tuples(), nanosPerTuple, holding.oldestNanos(), busy, 1);
+        holding = new LedgerReading.Held(0, 0, holding.passedOver(), holding.overdue(), true);
+      }
+    }
+    return new LedgerReading(task, queue, holding, given, acks, fails, isFailing(), status);
+  }
+
+  /** Returns how many tuples have come from these tasks of another worker. It wraps round. */
+  int receivedFrom(int[] senders) {
+    int[] counts = uncountedBySender;
+    int sum = 0;
+    for (int sender : senders) {
+      sum += sender < counts.length ? counts[sender] : 0;
+    }
+    return sum;
+  }
+
+  Backlog backlog() {
+    return backlog;
   }
 }

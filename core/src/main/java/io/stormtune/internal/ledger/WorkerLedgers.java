@@ -1,6 +1,6 @@
 package io.stormtune.internal.ledger;
 
-import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
 import org.apache.storm.hooks.BaseWorkerHook;
 import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.task.WorkerUserContext;
@@ -20,25 +23,41 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkerLedgers {
   private static final String RESOURCE = "io.stormtune.ledgers";
+  private static final double RATE_MEMORY_SECONDS = 0.5;
 
   private final @Nullable Ledger[] byTask;
   private final boolean[] counts;
   private final Map<String, Ledger[]> byComponent = new HashMap<>();
   private final Set<String> partlyElsewhere = new HashSet<>();
+  private final List<Ledger> all;
+  private final OtherWorkers others;
+  private final UUID id = UUID.randomUUID();
+  private final AtomicIntegerArray sentElsewhere;
+
+  private volatile List<WorkerNews> latestNews = List.of();
+  private final int[] sentAtLastNews;
+  private final float[] sentPerSecond;
+  private long lastNewsAt = System.nanoTime();
 
   private WorkerLedgers(WorkerTopologyContext context) {
     List<Integer> tasks = context.getThisWorkerTasks();
     byTask = new Ledger[Collections.max(tasks) + 1];
     counts = new boolean[byTask.length];
     tasks.stream().filter(task -> task >= 0).forEach(task -> byTask[task] = new Ledger(task));
+    all = Arrays.stream(byTask).filter(Objects::nonNull).toList();
+    int taskIds = Collections.max(context.getTaskToComponent().keySet()) + 1;
+    others = new OtherWorkers(all, taskIds);
+    sentElsewhere = new AtomicIntegerArray(taskIds);
+    sentAtLastNews = new int[taskIds];
+    sentPerSecond = new float[taskIds];
     for (String component : context.getComponentIds()) {
-      List<Integer> all = context.getComponentTasks(component);
+      List<Integer> ids = context.getComponentTasks(component);
       Ledger[] here =
-          all.stream().map(this::ofTask).filter(Objects::nonNull).toArray(Ledger[]::new);
+          ids.stream().map(this::ofTask).filter(Objects::nonNull).toArray(Ledger[]::new);
       // An executor's tasks are neighbours by id, and a short search must see several executors.
       Collections.shuffle(Arrays.asList(here));
       byComponent.put(component, here);
-      if (here.length < all.size()) {
+      if (here.length < ids.size()) {
         partlyElsewhere.add(component);
       }
     }
@@ -95,6 +114,8 @@ public final class WorkerLedgers {
     Ledger ledger = ofTask(task);
     if (ledger != null) {
       ledger.enqueue(tuples);
+    } else if (task >= 0 && task < sentElsewhere.length()) {
+      sentElsewhere.addAndGet(task, tuples);
     }
   }
 
@@ -106,13 +127,49 @@ public final class WorkerLedgers {
     }
   }
 
+  /** Returns the latest that is known of any task, or null if there is no fresh news of it. */
+  public @Nullable DatedReading readingOf(int task) {
+    Ledger ledger = ofTask(task);
+    return ledger == null
+        ? others.readingOf(task, System.nanoTime())
+        : new DatedReading(ledger.read(), 0);
+  }
+
   /** Returns what the other workers should know of this one. */
-  public Serializable news() {
-    return "";
+  public synchronized WorkerNews news() {
+    long now = System.nanoTime();
+    List<WorkerNews> news = new ArrayList<>(others.freshNews(now));
+    double seconds = (now - lastNewsAt) / 1e9;
+    lastNewsAt = now;
+    int[] sent = new int[sentAtLastNews.length];
+    for (int task = 0; task < sent.length; task++) {
+      Ledger ledger = ofTask(task);
+      sent[task] = ledger == null ? sentElsewhere.get(task) : (int) ledger.backlog().sentToEachTask();
+      double remembered = RATE_MEMORY_SECONDS * sentPerSecond[task];
+      int added = Math.max(0, sent[task] - sentAtLastNews[task]);
+      sentPerSecond[task] = (float) ((remembered + added) / (RATE_MEMORY_SECONDS + seconds));
+      sentAtLastNews[task] = sent[task];
+    }
+    int[] senders = IntStream.range(0, counts.length).filter(this::isCounted).toArray();
+    List<LedgerReading> readings = all.stream().map(Ledger::read).toList();
+    WorkerNews own = new WorkerNews(id, senders, sent, sentPerSecond.clone(), readings);
+    news.add(0, own);
+    latestNews = List.copyOf(news);
+    return own;
   }
 
   /** Takes in another worker's {@link #news}. */
-  public void hear(Serializable news) {}
+  public void hear(WorkerNews news) {
+    others.hear(news, System.nanoTime());
+  }
+
+  /**
+   * Returns this worker's last news, and then what was fresh of the others' at that time. The list
+   * is replaced and never changed. It is empty in a worker that makes no news.
+   */
+  public List<WorkerNews> latestNews() {
+    return latestNews;
+  }
 
   /** Creates the ledgers. Storm runs worker hooks before it creates any executor. */
   public static final class Hook extends BaseWorkerHook {

@@ -7,5 +7,8 @@ import java.util.Set;
  * Tells a spout's host to keep an adaptive pending limit.
  *
  * @param downstream the bolts that the spout's tuples can reach
+ * @param routed those of them whose every input has shortest-queue routing
+ * @param opaque those of them that keep no ledger
  */
-public record Pacing(Set<String> downstream, boolean feedsMultilang) implements Serializable {}
+public record Pacing(Set<String> downstream, Set<String> routed, Set<String> opaque)
+    implements Serializable {}

@@ -5,9 +5,13 @@ import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.internal.plan.EffectiveSettings;
 import io.stormtune.internal.plan.Names;
 import io.stormtune.internal.plan.TopologyPlan;
+import io.stormtune.internal.routing.RoutingPass;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Gives each spout an adaptive pending limit, where one can work. */
 public final class PacingPass {
@@ -30,9 +34,19 @@ public final class PacingPass {
                 + " has an adaptive pending limit, so that queues stay short and tuples do not"
                 + " time out");
         spout.plugIn(
-            new Pacing(ids, bolts.stream().anyMatch(b -> b.kind() == ComponentKind.MULTILANG)));
+            new Pacing(
+                ids,
+                idsOf(bolts, RoutingPass::routesAllInputsOf),
+                idsOf(bolts, bolt -> bolt.kind() == ComponentKind.OPAQUE)));
       }
     }
+  }
+
+  private static Set<String> idsOf(List<Component> bolts, Predicate<Component> wanted) {
+    return bolts.stream()
+        .filter(wanted)
+        .map(Component::id)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   private static Optional<String> obstacle(

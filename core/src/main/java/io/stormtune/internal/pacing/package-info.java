@@ -1,4 +1,4 @@
-/** The adaptive pending limit. It uses the plan and the ledgers. */
+/** The adaptive pending limit. It uses the plan, the routing and the ledgers. */
 @NullMarked
 package io.stormtune.internal.pacing;
 

@@ -29,6 +29,11 @@ public record EffectiveSettings(Map<String, Object> conf) {
     return messagesTimeOut() ? messageTimeout().toNanos() : Long.MAX_VALUE;
   }
 
+  /** Returns the period of a component's ticks, or zero if it has none. */
+  public Duration tickPeriod() {
+    return Duration.ofSeconds(number(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 0));
+  }
+
   public boolean hasAckers() {
     return StormCommon.hasAckers(conf);
   }

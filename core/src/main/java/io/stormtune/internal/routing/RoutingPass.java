@@ -39,6 +39,11 @@ public final class RoutingPass {
     }
   }
 
+  /** Returns whether any tuple for a bolt may go to whichever of its tasks is best. */
+  public static boolean routesAllInputsOf(Component bolt) {
+    return bolt.inputs().stream().map(Edge::grouping).allMatch(RoutingPass::isShortestQueue);
+  }
+
   /** Returns whether a grouping is one that this pass has put in. */
   public static boolean isShortestQueue(Grouping grouping) {
     return grouping.is_set_custom_serialized()

@@ -1,11 +1,12 @@
 package io.stormtune.internal.routing;
 
+import static io.stormtune.internal.ledger.Ledgers.anchored;
+import static io.stormtune.internal.ledger.Ledgers.executor;
+import static io.stormtune.internal.ledger.Ledgers.open;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.stormtune.internal.ledger.Ledger;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -49,8 +50,8 @@ class ShortestQueueTest {
   void aTaskIsPassedOverWhileItsExecutorWorksOrItIsNotPrepared() {
     TopologyContext shared = executor();
     Ledger[] ledgers = {new Ledger(0), new Ledger(1), new Ledger(2), ledgers(1)[0]};
-    ledgers[0].open(shared, false, () -> {});
-    ledgers[1].open(shared, false, () -> {});
+    open(ledgers[0], shared);
+    open(ledgers[1], shared);
     ledgers[0].begin(1, false);
 
     assertThat(new ShortestQueue(ledgers, 0).pick()).isSameAs(ledgers[3]);
@@ -62,17 +63,17 @@ class ShortestQueueTest {
     IntStream.range(1, 10).forEach(i -> ledgers[i].enqueue(1));
     ShortestQueue queue = new ShortestQueue(ledgers, 0);
 
-    IntStream.range(0, 100).forEach(i -> ledgers[0].settled(null, false));
+    IntStream.range(0, 100).forEach(i -> ledgers[0].settled(anchored(0), false));
     assertThat(IntStream.range(0, 1_000).filter(i -> queue.pick() == ledgers[0])).hasSize(100);
 
-    IntStream.range(0, 10).forEach(i -> ledgers[0].settled(null, true));
+    IntStream.range(0, 10).forEach(i -> ledgers[0].settled(anchored(0), true));
     assertThat(IntStream.range(0, 1_000).filter(i -> queue.pick() == ledgers[0])).hasSize(1_000);
   }
 
   @Test
   void tasksThatAllFailTakeTurns() {
     Ledger[] ledgers = ledgers(3);
-    IntStream.range(0, 300).forEach(i -> ledgers[i % 3].settled(null, false));
+    IntStream.range(0, 300).forEach(i -> ledgers[i % 3].settled(anchored(0), false));
     ShortestQueue queue = new ShortestQueue(ledgers, 0);
 
     assertThat(List.of(queue.pick(), queue.pick(), queue.pick())).containsExactly(ledgers);
@@ -94,8 +95,8 @@ class ShortestQueueTest {
     TopologyContext shared = executor();
     Ledger[] ledgers = {new Ledger(0), new Ledger(1)};
     ledgers[0].enqueue(1);
-    ledgers[0].open(shared, false, () -> {});
-    ledgers[1].open(shared, false, () -> {});
+    open(ledgers[0], shared);
+    open(ledgers[1], shared);
     ledgers[1].enqueue(1);
 
     assertThat(ledgers).allSatisfy(ledger -> assertThat(ledger.load()).isEqualTo(2));
@@ -104,15 +105,8 @@ class ShortestQueueTest {
   private static Ledger[] ledgers(int count) {
     Ledger[] ledgers = IntStream.range(0, count).mapToObj(Ledger::new).toArray(Ledger[]::new);
     for (Ledger ledger : ledgers) {
-      ledger.open(executor(), false, () -> {});
+      open(ledger, executor());
     }
     return ledgers;
-  }
-
-  private static TopologyContext executor() {
-    Map<String, Object> data = new HashMap<>();
-    return new TopologyContext(
-        null, Map.of(), null, null, null, null, null, null, null, 1, null, null, null, null, data,
-        null, null, null);
   }
 }

@@ -1,0 +1,33 @@
+package io.stormtune.internal.ledger;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+/** Follows, from running totals, how long a tuple takes. It is told the time. */
+final class WorkRate {
+  private static final long SHORTEST_SAMPLE = MILLISECONDS.toNanos(50);
+  private static final double WEIGHT_OF_SAMPLE = 0.25;
+
+  private double nanosPerTuple;
+  private long sampledAt;
+  private long busyThen;
+  private long startedThen;
+  private long finishedThen;
+
+  /**
+   * Returns the recent nanoseconds of work for one tuple, or 0 if none is done yet. A bolt may work
+   * on a tuple when it takes it or, as in a flush, when it settles it, so the larger count holds.
+   */
+  double update(long now, long busyNanos, long executed, long settled) {
+    long tuples = Math.max(executed - startedThen, settled - finishedThen);
+    boolean first = nanosPerTuple == 0;
+    if (tuples > 0 && (first || now - sampledAt >= SHORTEST_SAMPLE)) {
+      double sample = Math.max(1, (double) (busyNanos - busyThen) / tuples);
+      nanosPerTuple += (first ? 1 : WEIGHT_OF_SAMPLE) * (sample - nanosPerTuple);
+      sampledAt = now;
+      busyThen = busyNanos;
+      startedThen = executed;
+      finishedThen = settled;
+    }
+    return nanosPerTuple;
+  }
+}
