@@ -6,6 +6,7 @@ import static org.apache.storm.utils.Utils.DEFAULT_STREAM_ID;
 import io.stormtune.internal.channel.Channel;
 import io.stormtune.internal.host.Hosts;
 import io.stormtune.internal.pacing.PacingPass;
+import io.stormtune.internal.packing.PackingPass;
 import io.stormtune.internal.plan.Serialization;
 import io.stormtune.internal.plan.TopologyPlan;
 import io.stormtune.internal.routing.RoutingPass;
@@ -54,6 +55,7 @@ public final class TunedTopologyBuilder {
   private final Settings settings;
   private final List<Declaration> declarations = new ArrayList<>();
   private final List<UnaryOperator<StormTopology>> rewrites = new ArrayList<>();
+  private boolean packed;
 
   TunedTopologyBuilder(String name, @Nullable StormTopology existing, Map<String, Object> config) {
     this.name = name;
@@ -238,6 +240,7 @@ public final class TunedTopologyBuilder {
    * is left alone.
    */
   public TunedTopologyBuilder packed() {
+    packed = true;
     return this;
   }
 
@@ -268,6 +271,9 @@ public final class TunedTopologyBuilder {
     RoutingPass.apply(plan);
     PacingPass.apply(plan);
     Channel.addTo(plan);
+    if (packed) {
+      PackingPass.apply(plan);
+    }
     plan.components().forEach(component -> component.plugIn(Tuned.MARK));
     Hosts.install(plan);
     String explanation = Explanation.of(name, config, settings::reasonFor, plan.decisions());

@@ -33,6 +33,7 @@ final class ChannelBolt implements IBolt {
   private transient @Nullable ScheduledExecutorService timer;
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     this.context = context;
@@ -42,9 +43,8 @@ final class ChannelBolt implements IBolt {
     boolean flushes = new EffectiveSettings(conf).batchesTransfers();
     // Ticks come in whole seconds.
     timer = Executors.newSingleThreadScheduledExecutor(ChannelBolt::daemon);
-    var unused =
-        timer.scheduleWithFixedDelay(
-            () -> announce(collector, flushes), 0, period, TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        () -> announce(collector, flushes), 0, period, TimeUnit.MILLISECONDS);
   }
 
   private static Thread daemon(Runnable work) {

@@ -1,10 +1,14 @@
 package io.stormtune.internal.host;
 
 import io.stormtune.internal.ledger.Ledger;
+import io.stormtune.internal.packing.PackedBolt;
+import io.stormtune.internal.packing.PackedTuple;
+import io.stormtune.internal.packing.Route;
 import java.util.Collection;
 import java.util.List;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,35 +19,80 @@ final class BoltCollector extends OutputCollector {
   private final HostedTask task;
   private final Ledger ledger;
   private final Probe.OfBolt probe;
+  private final @Nullable PackedBolt packer;
   private volatile boolean warnsOfFailing;
 
-  BoltCollector(OutputCollector storms, HostedTask task, Probe.OfBolt probe, boolean routed) {
+  BoltCollector(
+      OutputCollector storms,
+      HostedTask task,
+      Probe.OfBolt probe,
+      @Nullable PackedBolt packer,
+      boolean routed) {
     super(storms);
     this.task = task;
     this.ledger = task.ownLedger();
     this.probe = probe;
+    this.packer = packer;
     this.warnsOfFailing = routed;
+  }
+
+  /** The commonest overload, for which Storm would make a list. */
+  @Override
+  public List<Integer> emit(String stream, Tuple anchor, List<Object> values) {
+    Route route = packer == null ? null : packer.route(stream);
+    return packer == null || route == null
+        ? super.emit(stream, anchor, values)
+        : packer.emit(route, Route.BY_GROUPING, anchor, values, probe.stampPacked(stream));
   }
 
   @Override
   public List<Integer> emit(String stream, Collection<Tuple> anchors, List<Object> values) {
-    return task.sentTo(super.emit(stream, anchors, probe.stamp(stream, values)));
+    List<Integer> tasks = emitPacked(Route.BY_GROUPING, stream, anchors, values);
+    return tasks != null
+        ? tasks
+        : task.sentTo(super.emit(stream, anchors, probe.stamp(stream, values)));
   }
 
   @Override
   public void emitDirect(int to, String stream, Collection<Tuple> anchors, List<Object> values) {
-    super.emitDirect(to, stream, anchors, probe.stamp(stream, values));
-    task.sentTo(to);
+    if (emitPacked(to, stream, anchors, values) == null) {
+      super.emitDirect(to, stream, anchors, probe.stamp(stream, values));
+      task.sentTo(to);
+    }
+  }
+
+  /** Returns null if the tuple is for Storm to send, behind all that was packed before it. */
+  private @Nullable List<Integer> emitPacked(
+      int to, String stream, Collection<Tuple> anchors, List<Object> values) {
+    if (packer == null) {
+      return null;
+    }
+    Route route = packer.route(stream);
+    if (route == null) {
+      packer.flush();
+      return null;
+    }
+    return packer.emit(route, to, anchors, values, probe.stampPacked(stream));
   }
 
   @Override
   public void ack(Tuple held) {
-    super.ack(settle(held, true));
+    Tuple input = settle(held, true);
+    if (packer != null && input instanceof PackedTuple packed) {
+      packer.ack(packed);
+    } else {
+      super.ack(input);
+    }
   }
 
   @Override
   public void fail(Tuple held) {
-    super.fail(settle(held, false));
+    Tuple input = settle(held, false);
+    if (packer != null && input instanceof PackedTuple packed) {
+      packer.fail(packed);
+    } else {
+      super.fail(input);
+    }
     if (warnsOfFailing && ledger.isFailing()) {
       warnsOfFailing = false;
       LOG.warn(
@@ -58,7 +107,19 @@ final class BoltCollector extends OutputCollector {
   public void resetTimeout(Tuple held) {
     Tuple input = probe.original(held);
     ledger.timeoutReset(input);
-    super.resetTimeout(input);
+    if (packer != null && input instanceof PackedTuple packed) {
+      packer.resetTimeout(packed);
+    } else {
+      super.resetTimeout(input);
+    }
+  }
+
+  @Override
+  public void flush() {
+    if (packer != null) {
+      packer.flush();
+    }
+    super.flush();
   }
 
   @Override

@@ -2,6 +2,8 @@ package io.stormtune.internal.host;
 
 import io.stormtune.internal.ledger.Ledger;
 import io.stormtune.internal.ledger.WorkerLedgers;
+import io.stormtune.internal.packing.PackedBolt;
+import io.stormtune.internal.packing.Packing;
 import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.internal.routing.RoutingPass;
 import io.stormtune.internal.waiting.Doorbell;
@@ -11,6 +13,7 @@ import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
 
 /** The one wrapper round a bolt. It keeps the task's ledger, and runs the plug-ins. */
 public final class BoltHost extends ComponentHost implements IRichBolt {
@@ -20,6 +23,7 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
   private transient WorkerLedgers ledgers;
   private transient Ledger ledger;
   private transient Probe.OfBolt probe;
+  private transient @Nullable PackedBolt packer;
 
   /** Wraps the bolt in {@code contents}. */
   public BoltHost(Contents contents) {
@@ -41,7 +45,11 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
     if (routed) {
       context.registerGauge("routing-failing", () -> ledger.isFailing() ? 1 : 0);
     }
-    bolt.prepare(conf, probe.contextFor(context), new BoltCollector(storms, task, probe, routed));
+    TopologyContext shown = probe.contextFor(context);
+    Packing packing = contents().plugin(Packing.class);
+    packer =
+        packing == null ? null : PackedBolt.start(packing, shown, ledgers, storms, this::deliver);
+    bolt.prepare(conf, shown, new BoltCollector(storms, task, probe, packer, routed));
 
     Doorbell doorbell = Doorbell.ofThisThread();
     doorbell.setAllSendersRing(
@@ -54,15 +62,24 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
 
   @Override
   public void execute(Tuple input) {
-    ledger.begin(1, ledgers.isCounted(input.getSourceTask()));
+    if (packer != null) {
+      packer.execute(input);
+    } else {
+      ledger.begin(1, ledgers.isCounted(input.getSourceTask()));
+      deliver(input);
+      ledger.end(1);
+    }
+  }
+
+  private void deliver(Tuple input) {
     ledger.received(input);
     probe.execute(bolt, input);
-    ledger.end(1);
   }
 
   @Override
   public void cleanup() {
-    if (probe != null) { // Storm also cleans up a task that it never prepared.
+    // Storm also cleans up a bolt that it has never prepared.
+    if (probe != null) {
       probe.stopped();
     }
     ((IBolt) contents().component()).cleanup();

@@ -3,6 +3,9 @@ package io.stormtune.internal.host;
 import io.stormtune.batch.TaskClock;
 import io.stormtune.internal.pacing.Pacer;
 import io.stormtune.internal.pacing.Pacing;
+import io.stormtune.internal.packing.PackedSpout;
+import io.stormtune.internal.packing.Packing;
+import io.stormtune.internal.packing.Route;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.spout.ISpout;
@@ -24,6 +27,8 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
   private transient TaskClock clock;
   private transient Probe.OfSpout probe;
   private transient @Nullable Pacer pacer;
+  private transient @Nullable PackedSpout packer;
+  private transient ISpout spout;
 
   private SpoutHost(Contents contents) {
     super(contents);
@@ -38,13 +43,10 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
     return completable ? new Completable(contents) : new SpoutHost(contents);
   }
 
-  private ISpout spout() {
-    return (ISpout) contents().component();
-  }
-
   @Override
   public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector storms) {
     task = new HostedTask(conf, context, contents().kind());
+    spout = (ISpout) contents().component();
     clock = TaskClock.of(context);
     Pacing pacing = contents().plugin(Pacing.class);
     // The cluster's settings, the command line and a rebalance can add a limit after build().
@@ -54,25 +56,36 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
     }
     Probe plugin = contents().plugin(Probe.class);
     probe = plugin == null ? new Probe.OfSpout() {} : plugin.attach(task);
-    spout().open(conf, probe.contextFor(context), new Collector(storms));
+    TopologyContext shown = probe.contextFor(context);
+    Packing packing = contents().plugin(Packing.class);
+    if (packing != null) {
+      packer = PackedSpout.start(packing, task.settings(), shown, task.ledgers(), this, storms);
+    }
+    spout.open(conf, shown, new Collector(storms));
     probe.started();
   }
 
   @Override
   public void nextTuple() {
-    if (pacer == null || pacer.allowance(clock.nanoTime()) > 0) {
-      probe.nextTuple(spout());
+    if (packer != null) {
+      packer.settle();
+    }
+    int allowance = pacer == null ? Integer.MAX_VALUE : pacer.allowance(clock.nanoTime());
+    if (packer != null) {
+      packer.nextTuples(() -> probe.nextTuple(spout), allowance);
+    } else if (allowance > 0) {
+      probe.nextTuple(spout);
     }
   }
 
   @Override
   public void ack(Object tracked) {
-    spout().ack(settle(tracked, true));
+    spout.ack(settle(tracked, true));
   }
 
   @Override
   public void fail(Object tracked) {
-    spout().fail(settle(tracked, false));
+    spout.fail(settle(tracked, false));
   }
 
   private Object settle(Object tracked, boolean acked) {
@@ -85,21 +98,25 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
   @Override
   public void activate() {
     probe.setActive(true);
-    spout().activate();
+    spout.activate();
   }
 
   @Override
   public void deactivate() {
+    if (packer != null) {
+      packer.settle(); // A spout may commit what has been acked.
+    }
     probe.setActive(false);
-    spout().deactivate();
+    spout.deactivate();
   }
 
   @Override
   public void close() {
-    if (probe != null) { // Storm also closes a task that it never opened.
+    // Storm also closes a spout that it has never opened.
+    if (probe != null) {
       probe.stopped();
     }
-    spout().close();
+    ((ISpout) contents().component()).close();
   }
 
   private final class Collector extends SpoutOutputCollector {
@@ -115,16 +132,48 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
 
     @Override
     public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
-      List<Integer> tasks = super.emit(stream, probe.stamp(stream, values), track(id));
+      List<Integer> tasks = emitPacked(Route.BY_GROUPING, stream, values, id);
+      if (tasks == null) {
+        tasks = task.sentTo(super.emit(stream, probe.stamp(stream, values), track(id)));
+      }
       count(stream, values, id);
-      return task.sentTo(tasks);
+      return tasks;
     }
 
     @Override
     public void emitDirect(int to, String stream, List<Object> values, @Nullable Object id) {
-      super.emitDirect(to, stream, probe.stamp(stream, values), track(id));
+      if (emitPacked(to, stream, values, id) == null) {
+        super.emitDirect(to, stream, probe.stamp(stream, values), track(id));
+        task.sentTo(to);
+      }
       count(stream, values, id);
-      task.sentTo(to);
+    }
+
+    /** Returns null if the tuple is for Storm to send, behind all that was packed before it. */
+    private @Nullable List<Integer> emitPacked(
+        int to, String stream, List<Object> values, @Nullable Object id) {
+      if (packer == null) {
+        return null;
+      }
+      Route route = packer.route(stream, id != null);
+      if (route == null) {
+        packer.flush();
+        return null;
+      }
+      return packer.emit(route, to, values, track(id), probe.stampPacked(stream));
+    }
+
+    @Override
+    public void flush() {
+      if (packer != null) {
+        packer.flush();
+      }
+      super.flush();
+    }
+
+    @Override
+    public long getPendingCount() {
+      return super.getPendingCount() + (packer == null ? 0 : packer.size());
     }
 
     private @Nullable Object track(@Nullable Object id) {
