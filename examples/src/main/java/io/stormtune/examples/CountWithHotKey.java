@@ -70,6 +70,10 @@ public final class CountWithHotKey {
     if (!UNACKED.await(2, TimeUnit.MINUTES)) {
       throw new IllegalStateException(UNACKED.getCount() + " views were not counted in time");
     }
+    // A view is acked when it is merged, so the last totals are still on their way.
+    while (TOTALS.values().stream().mapToLong(Long::longValue).sum() < VIEWS) {
+      Thread.sleep(10);
+    }
   }
 
   private static void show(Tuple total) {

@@ -3,35 +3,39 @@ package io.stormtune.grouping;
 import io.stormtune.batch.Delivery;
 import io.stormtune.batch.Destination;
 import io.stormtune.grouping.Stage.Output;
+import io.stormtune.internal.batch.MessageTimeout;
+import io.stormtune.internal.batch.Timed;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Folds each batch into one tuple a key, anchored to all that went into it. Only a stage that emits
- * totals keeps anything from one batch to the next.
+ * Folds each batch into one result a key, and keeps nothing itself. It emits the result, anchored
+ * to all that went into it, or adds it to the task's {@link Totals}.
  *
  * @param <V> the type of a result
  */
-final class Fold<V> implements Destination<Fold.Input<V>> {
+final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
   private final Stage<V> stage;
   private final List<String> keyFields;
   private final int[] keyPositions;
   private final OutputCollector collector;
-  private final Map<Object, V> totals = new HashMap<>();
+  private final @Nullable Totals<V> totals;
 
-  Fold(Stage<V> stage, OutputCollector collector) {
+  Fold(Stage<V> stage, OutputCollector collector, @Nullable Totals<V> totals) {
     this.stage = stage;
     this.keyFields = stage.key().names();
     this.keyPositions = IntStream.range(0, keyFields.size()).toArray();
     this.collector = collector;
+    this.totals = totals;
   }
 
   @Override
@@ -60,7 +64,26 @@ final class Fold<V> implements Destination<Fold.Input<V>> {
   }
 
   @Override
-  public void close() {}
+  public String storeName() {
+    return "the merger";
+  }
+
+  @Override
+  public OptionalLong nextDue() {
+    return totals == null ? OptionalLong.empty() : totals.nextRepeat();
+  }
+
+  @Override
+  public void runDue(long now) {
+    Objects.requireNonNull(totals).repeat(now);
+  }
+
+  @Override
+  public void close() {
+    if (totals != null) {
+      totals.close();
+    }
+  }
 
   private void settle(Object key, Group group) {
     try {
@@ -72,20 +95,18 @@ final class Fold<V> implements Destination<Fold.Input<V>> {
   }
 
   private void emit(Object key, Group group) {
-    List<Tuple> anchors = new ArrayList<>(group.members.size());
-    group.members.forEach(member -> anchors.add(member.value().tuple()));
-    Values output = keyOf(anchors.get(0));
-    // The old total goes second, where no merger changes it: a later bolt may be reading it.
-    V before = totals.get(key);
-    V result = before == null ? group.result : merge(group.result, before);
-    output.add(result);
+    List<Tuple> inputs = new ArrayList<>(group.members.size());
+    group.members.forEach(member -> inputs.add(member.value().tuple()));
+    Values output = keyOf(inputs.get(0));
+    if (totals != null) {
+      totals.add(key, output, group.result, inputs.stream().anyMatch(MessageTimeout::isAnchored));
+      return;
+    }
+    output.add(group.result);
     if (stage.output() == Output.PARTIAL) {
-      output.add(KeyHash.of(output, keyPositions));
+      output.add(KeyKind.hashOf(output, keyPositions));
     }
-    collector.emit(anchors, output);
-    if (stage.output() == Output.TOTAL) {
-      totals.put(key, result);
-    }
+    collector.emit(inputs, output);
   }
 
   private Values keyOf(Tuple tuple) {
@@ -94,10 +115,6 @@ final class Fold<V> implements Destination<Fold.Input<V>> {
       key.add(tuple.getValueByField(keyFields.get(i)));
     }
     return key;
-  }
-
-  private V merge(V first, V second) {
-    return Objects.requireNonNull(stage.merger().merge(first, second), "the merger returned null");
   }
 
   /** A tuple, what stands for its key in a map, and what it adds to the result. */
@@ -114,7 +131,7 @@ final class Fold<V> implements Destination<Fold.Input<V>> {
     }
 
     void add(Delivery<Input<V>> next) {
-      result = merge(result, next.value().value());
+      result = stage.merge(result, next.value().value());
       members.add(next);
     }
   }

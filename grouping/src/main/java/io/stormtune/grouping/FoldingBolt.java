@@ -3,14 +3,19 @@ package io.stormtune.grouping;
 import io.stormtune.batch.BatchLimits;
 import io.stormtune.batch.Destination;
 import io.stormtune.batch.DestinationBolt;
+import io.stormtune.batch.TaskClock;
+import io.stormtune.internal.batch.MessageTimeout;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.storm.Config;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.tuple.Fields;
+import org.jspecify.annotations.Nullable;
 
 /** Runs either stage of a {@link TwoStageAggregation} as a {@link Fold} over batches. */
 final class FoldingBolt extends DestinationBolt {
@@ -23,10 +28,12 @@ final class FoldingBolt extends DestinationBolt {
   private static final long serialVersionUID = 1;
 
   private final Stage<?> stage;
+  private final @Nullable Integer maxKeys;
 
-  FoldingBolt(Stage<?> stage, BatchLimits limits) {
+  FoldingBolt(Stage<?> stage, BatchLimits limits, @Nullable Integer maxKeys) {
     super(limits);
     this.stage = stage;
+    this.maxKeys = maxKeys;
   }
 
   @Override
@@ -35,7 +42,17 @@ final class FoldingBolt extends DestinationBolt {
       TopologyContext context,
       OutputCollector collector,
       Consumer<Throwable> errors) {
-    return new Fold<>(stage, collector);
+    return fold(stage, MessageTimeout.in(config), TaskClock.of(context), collector);
+  }
+
+  /**
+   * Storm's Kryo does not know the class of an exact sum. Storm merges this into the topology's.
+   */
+  @Override
+  public Map<String, Object> getComponentConfiguration() {
+    Config config = new Config();
+    config.registerSerialization(BigDecimal.class);
+    return config;
   }
 
   @Override
@@ -47,5 +64,14 @@ final class FoldingBolt extends DestinationBolt {
     }
     declarer.declare(new Fields(fields));
     super.declareOutputFields(declarer);
+  }
+
+  private <V> Fold<V> fold(
+      Stage<V> typed, MessageTimeout timeout, TaskClock clock, OutputCollector collector) {
+    Totals<V> totals =
+        typed.output() == Stage.Output.TOTAL
+            ? new Totals<>(typed, new KeyLimit(maxKeys), timeout, clock, collector)
+            : null;
+    return new Fold<>(typed, collector, totals);
   }
 }

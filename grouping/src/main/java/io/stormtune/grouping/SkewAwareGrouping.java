@@ -116,7 +116,7 @@ public final class SkewAwareGrouping implements CustomStreamGrouping {
 
   @Override
   public List<Integer> chooseTasks(int taskId, List<Object> values) {
-    long hash = KeyHash.of(values, positions);
+    long hash = KeyKind.hashOf(values, positions);
     int task = router.route(hash);
     if (--untilSample < 0) {
       untilSample = gaps.nextInt(LONGEST_SAMPLE_GAP);

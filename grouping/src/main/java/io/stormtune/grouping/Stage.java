@@ -3,11 +3,16 @@ package io.stormtune.grouping;
 import io.stormtune.grouping.TwoStageAggregation.Extractor;
 import io.stormtune.grouping.TwoStageAggregation.Merger;
 import java.io.Serializable;
+import java.util.Objects;
 
 /** What one stage of an aggregation computes. */
 record Stage<V>(
     KeyFields key, String resultField, Extractor<V> extractor, Merger<V> merger, Output output)
     implements Serializable {
+
+  V merge(V first, V second) {
+    return Objects.requireNonNull(merger.merge(first, second), "the merger returned null");
+  }
 
   /** Returns a stage that merges this one's results. */
   @SuppressWarnings("unchecked") // This stage puts nothing else into the field.

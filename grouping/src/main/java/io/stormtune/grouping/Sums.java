@@ -15,7 +15,7 @@ final class Sums {
       return new BigDecimal(whole);
     } else if (value instanceof BigDecimal decimal) {
       return decimal;
-    } else if (value instanceof Number whole && KeyHash.isWhole(whole)) {
+    } else if (value instanceof Number whole && KeyKind.isWhole(whole)) {
       return whole.longValue();
     } else if (value instanceof Number fraction && Double.isFinite(fraction.doubleValue())) {
       return fraction.doubleValue();
@@ -33,7 +33,11 @@ final class Sums {
     if (left instanceof BigDecimal || right instanceof BigDecimal) {
       return decimal(left).add(decimal(right));
     }
-    return left.doubleValue() + right.doubleValue();
+    double sum = left.doubleValue() + right.doubleValue();
+    if (Double.isInfinite(sum)) {
+      throw new ArithmeticException("double overflow");
+    }
+    return sum;
   }
 
   private static BigDecimal decimal(Number number) {

@@ -10,6 +10,7 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a running result for each key, with the work spread evenly however hot some keys are.
@@ -23,11 +24,13 @@ import org.apache.storm.utils.Utils;
  * SkewAwareGrouping}, and folds each batch into one partial result a key. {@code views} merges
  * those by key, and emits the key's fields and its total so far whenever that has taken in more.
  *
- * <p>Delivery is at least once. Each result is anchored to the tuples in it, so none is lost on the
- * way, but a tuple that is replayed after it was merged counts twice. Totals are held in the heap,
- * one a key, and start again when their worker does; {@link #increments} leaves them to a store. A
- * tuple that makes a function throw goes to the stage's {@code dead-letters} stream, or is failed
- * if no bolt subscribes to that.
+ * <p>Delivery is at least once. A tuple is acked once it is merged, and counts twice only if
+ * another part of the topology has its message replayed after that. A consumer that fails a total
+ * changes nothing: each key's newest total is sent a few more times, so consumers must replace the
+ * one before it. Totals are held in the heap, up to {@link #maxKeys a limit}, and start again when
+ * their worker does; {@link #increments} leaves them to a store. A tuple that makes a function
+ * throw goes to the stage's {@code dead-letters} stream, or is failed if no bolt subscribes to
+ * that.
  *
  * <p>The inherited settings bound the batches of partial results. This builder is not thread-safe.
  */
@@ -36,6 +39,7 @@ public final class TwoStageAggregation extends BatchingBuilder<TwoStageAggregati
   private int partialTasks = 4;
   private int mergingTasks = 1;
   private Output output = Output.TOTAL;
+  private @Nullable Integer maxKeys;
 
   private TwoStageAggregation(Stage<?> partial) {
     this.partial = partial;
@@ -89,8 +93,22 @@ public final class TwoStageAggregation extends BatchingBuilder<TwoStageAggregati
   }
 
   /**
+   * Limits the totals that each merging task keeps. Tuples with further keys are rejected. By
+   * default, the totals in a worker may take a third of its heap, as estimated from each key and
+   * its first result.
+   */
+  public TwoStageAggregation maxKeys(int keys) {
+    if (keys < 1) {
+      throw new IllegalArgumentException("maxKeys must be at least 1, but was " + keys);
+    }
+    maxKeys = keys;
+    return this;
+  }
+
+  /**
    * Emits what each batch adds to a key, in place of the key's total. No task then keeps anything,
    * so there may be any number of keys and a restart forgets none: let a store do the adding up.
+   * Each increment is anchored to its tuples, so one that is failed has them replayed.
    */
   public TwoStageAggregation increments() {
     output = Output.INCREMENT;
@@ -108,16 +126,19 @@ public final class TwoStageAggregation extends BatchingBuilder<TwoStageAggregati
    * @throws IllegalArgumentException if a setting is wrong or an id is taken
    */
   public void addTo(TopologyBuilder builder, String id, String source, String stream) {
+    if (maxKeys != null && output == Output.INCREMENT) {
+      throw new IllegalArgumentException("maxKeys is for totals; increments() keeps no keys");
+    }
     BatchLimits limits = limits();
     // Merging waits for nothing, and gathers batches only while it is behind.
     BatchLimits eager =
         new BatchLimits(1, limits.flushInterval(), limits.maxBatchSize(), limits.maxBatchBytes());
     String partialId = id + "-partial";
     builder
-        .setBolt(id, new FoldingBolt(partial.mergedInto(output), eager), mergingTasks)
+        .setBolt(id, new FoldingBolt(partial.mergedInto(output), eager, maxKeys), mergingTasks)
         .fieldsGrouping(partialId, new Fields(FoldingBolt.KEY_HASH));
     builder
-        .setBolt(partialId, new FoldingBolt(partial, limits), partialTasks)
+        .setBolt(partialId, new FoldingBolt(partial, limits, null), partialTasks)
         .customGrouping(source, stream, SkewAwareGrouping.on(new Fields(partial.key().names())));
   }
 

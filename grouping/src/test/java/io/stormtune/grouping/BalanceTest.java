@@ -90,7 +90,7 @@ class BalanceTest {
     List<String> crowd =
         IntStream.range(0, 200_000)
             .mapToObj(i -> "key-" + i)
-            .filter(key -> probe.owner(KeyHash.of(List.of(key), new int[] {0})) == 3)
+            .filter(key -> probe.owner(KeyKind.hashOf(List.of(key), new int[] {0})) == 3)
             .toList();
     KeyStream keys = KeyStream.of(IntStream.range(0, LENGTH).mapToObj(i -> crowd.get(i % 9_999)));
 

@@ -105,7 +105,7 @@ class OwnerTest {
       for (int position = 0; position < length; position++) {
         byte[] key = new byte[length];
         key[position] = 1;
-        hashes.add(KeyHash.of(List.of(key), new int[] {0}));
+        hashes.add(KeyKind.hashOf(List.of(key), new int[] {0}));
       }
       assertThat(hashes).hasSize(length);
     }
@@ -128,7 +128,7 @@ class OwnerTest {
     for (IntFunction<Object> kind : kinds) {
       assertThat(
               IntStream.range(0, 2_000)
-                  .map(i -> router.owner(KeyHash.of(List.of(kind.apply(i)), new int[] {0})))
+                  .map(i -> router.owner(KeyKind.hashOf(List.of(kind.apply(i)), new int[] {0})))
                   .distinct())
           .hasSize(EDGE.tasks());
     }

@@ -17,12 +17,15 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.DoubleRange;
 import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.apache.storm.generated.Bolt;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
@@ -125,6 +128,90 @@ class TwoStageAggregationTest {
     }
   }
 
+  @Property(tries = 200, seed = "7")
+  void oneKeyInTwoShapesHasOneOwnerAndOneTotalAndOtherKeysHaveTheirOwn(
+      @ForAll @Size(max = 4) List<@IntRange(max = 6) Integer> wrappers, @ForAll boolean bytes) {
+    Object key = wrap(bytes ? new byte[] {7} : (Object) 7, wrappers);
+    Object same = wrap(bytes ? new byte[] {7} : (Object) 7L, wrappers);
+    Object other = wrap(bytes ? new byte[] {8} : (Object) 8, wrappers);
+    try (BoltHarness partial = partial(TwoStageAggregation.count().by("key")).start()) {
+      Stream.of(key, other, same).forEach(each -> partial.send(each, 0));
+      assertThat(flush(partial)).extracting(result -> result.get(1)).containsExactly(2L, 1L);
+
+      partial.send(same, 0);
+      List<List<Object>> results = flush(partial);
+      assertThat(results.get(2).get(2)).as("the hash").isEqualTo(results.get(0).get(2));
+    }
+  }
+
+  @Test
+  void recordsOfTwoClassesAreTwoKeys() {
+    record Other(Object content) {}
+    try (BoltHarness partial = partial(TwoStageAggregation.count().by("key")).start()) {
+      partial.send(new Box(1), 0);
+      partial.send(new Other(1), 0);
+
+      assertThat(flush(partial)).hasSize(2);
+    }
+  }
+
+  @Test
+  void aTotalIsNotAnchoredAndTheNewestIsRepeatedUntilAfterTheTimeout() {
+    try (BoltHarness merging = merging(TwoStageAggregation.count().by("key")).start()) {
+      merging.send("a", 3L, 0L);
+      merging.awaitSettled();
+      merging.send("a", 4L, 0L);
+      merging.awaitSettled();
+      int sent = 2;
+      for (int seconds : new int[] {1, 3, 12, 45}) {
+        merging.advance(Duration.ofSeconds(seconds));
+        assertThat(merging.awaitEmitted(++sent)).hasSize(sent);
+      }
+      merging.advance(Duration.ofHours(1));
+      merging.send("b", 1L, 0L);
+      merging.awaitSettled();
+
+      assertThat(merging.emitted())
+          .allMatch(total -> total.anchors().isEmpty())
+          .extracting(total -> total.values().get(1))
+          .containsExactly(3L, 7L, 7L, 7L, 7L, 7L, 1L);
+    }
+  }
+
+  @Test
+  void pastMaxKeysNewKeysAreRejectedAndKnownOnesStillCount() {
+    try (BoltHarness merging =
+        merging(TwoStageAggregation.count().by("key").maxKeys(2))
+            .subscribe(DestinationBolt.DEAD_LETTER_STREAM)
+            .start()) {
+      for (String key : List.of("a", "b", "c", "a")) {
+        merging.send(key, 1L, 0L);
+        merging.awaitSettled();
+      }
+
+      assertThat(flush(merging))
+          .containsExactly(List.of("a", 1L), List.of("b", 1L), List.of("a", 2L));
+      assertThat(merging.errors()).singleElement().asString().contains("2 totals", "increments()");
+    }
+  }
+
+  @Test
+  void byDefaultTheTotalsOfAWorkerStayWithinAThirdOfItsHeap() {
+    // Each key seems to take a hundredth of the heap, though they share their large part.
+    String large = "x".repeat((int) (Runtime.getRuntime().maxMemory() / 100));
+    for (int restart = 0; restart < 2; restart++) {
+      try (BoltHarness merging =
+          merging(TwoStageAggregation.count().by("key"))
+              .subscribe(DestinationBolt.DEAD_LETTER_STREAM)
+              .start()) {
+        IntStream.range(0, 40).forEach(i -> merging.send(List.of(i, large), 1L, 0L));
+
+        assertThat(flush(merging).size()).isEqualTo(34);
+        assertThat(merging.errors().get(0)).hasMessageContainingAll("heap", "increments()");
+      }
+    }
+  }
+
   @Test
   void keysWithEqualHashesAreKeptApart() {
     try (BoltHarness partial = partial(TwoStageAggregation.count().by("key", "amount")).start()) {
@@ -219,8 +306,27 @@ class TwoStageAggregationTest {
         .withMessage("flushSize must be at least 1, but was 0");
   }
 
+  private record Box(Object content) {}
+
+  private static Object wrap(Object leaf, List<Integer> wrappers) {
+    Object key = leaf;
+    for (int wrapper : wrappers) {
+      key =
+          switch (wrapper) {
+            case 0 -> new Box(key);
+            case 1 -> Map.of("k", key);
+            case 2 -> Map.of(key, "v");
+            case 3 -> Set.of(key);
+            case 4 -> Optional.of(key);
+            case 5 -> new Object[] {key, null};
+            default -> List.of(Thread.State.NEW, key);
+          };
+    }
+    return key;
+  }
+
   private static List<List<Object>> flush(BoltHarness harness) {
-    harness.advance(Duration.ofSeconds(1));
+    harness.advance(Duration.ofMillis(100));
     harness.awaitSettled();
     List<List<Object>> results = new ArrayList<>();
     harness.emitted(Utils.DEFAULT_STREAM_ID).forEach(emit -> results.add(emit.values()));

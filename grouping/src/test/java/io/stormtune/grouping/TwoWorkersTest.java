@@ -2,10 +2,13 @@ package io.stormtune.grouping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.Waiting;
 import io.stormtune.testbed.Zipf;
+import java.math.BigInteger;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
@@ -39,6 +43,7 @@ class TwoWorkersTest {
   private static final AtomicBoolean REFUSE = new AtomicBoolean();
   private static final Map<String, Long> RESULTS = new ConcurrentHashMap<>();
   private static final Set<Integer> PORTS = ConcurrentHashMap.newKeySet();
+  private static final AtomicLong FIRST_FAILURE = new AtomicLong();
   private static LocalStorm storm;
 
   @BeforeAll
@@ -53,8 +58,11 @@ class TwoWorkersTest {
 
   @Test
   void totalsEqualADirectCountForKeysOfEveryKind() throws Exception {
+    Map<String, Long> direct = directCount();
+    IntStream.of(KEYS).forEach(key -> direct.merge(-key + "/" + key, 3L, Long::sum));
     run(
         "totals",
+        direct,
         builder -> {
           TwoStageAggregation.count().by("page").tasks(6, 2).addTo(builder, "views", "events");
           TwoStageAggregation.sum("size")
@@ -67,11 +75,35 @@ class TwoWorkersTest {
               .shuffleGrouping("sizes");
         });
 
-    Map<String, Long> direct = directCount();
-    IntStream.of(KEYS).forEach(key -> direct.merge(-key + "/" + key, 3L, Long::sum));
     assertThat(FAILED).hasValue(0);
     assertThat(PORTS).hasSize(2);
-    assertThat(RESULTS).isEqualTo(direct);
+  }
+
+  @Test
+  void bigIntegersAreSummedWithNoRegistration() throws Exception {
+    run(
+        "big",
+        directCount(),
+        builder -> {
+          TwoStageAggregation.sum("one").by("page").tasks(4, 2).addTo(builder, "views", "events");
+          builder.setBolt("show", TwoWorkersTest::keepLatest).shuffleGrouping("views");
+        });
+
+    assertThat(FAILED).hasValue(0);
+  }
+
+  @Test
+  void aConsumerThatFailsOneKeyForThreeSecondsEndsWithItsExactTotal() throws Exception {
+    run(
+        "failing",
+        directCount(),
+        builder -> {
+          TwoStageAggregation.count().by("page").addTo(builder, "views", "events");
+          builder.setBolt("show", TwoWorkersTest::failOneKeyAtFirst).shuffleGrouping("views");
+        });
+
+    assertThat(FIRST_FAILURE).doesNotHaveValue(0);
+    assertThat(FAILED).hasValue(0);
   }
 
   @Test
@@ -79,13 +111,13 @@ class TwoWorkersTest {
     REFUSE.set(true);
     run(
         "increments",
+        directCount(),
         builder -> {
           TwoStageAggregation.count().by("page").increments().addTo(builder, "views", "events");
           builder.setBolt("store", TwoWorkersTest::addUp).shuffleGrouping("views");
         });
 
     assertThat(FAILED).hasPositiveValue();
-    assertThat(RESULTS).isEqualTo(directCount());
   }
 
   private static void keepLatest(Tuple total) {
@@ -93,7 +125,17 @@ class TwoWorkersTest {
         total.contains("page")
             ? total.getStringByField("page")
             : total.getValueByField("id") + "/" + new String(total.getBinary(1), UTF_8);
-    RESULTS.put(key, total.getLong(total.size() - 1));
+    RESULTS.put(key, ((Number) total.getValue(total.size() - 1)).longValue());
+  }
+
+  private static void failOneKeyAtFirst(Tuple total) {
+    if (total.getString(0).equals("page-" + KEYS[0])) {
+      FIRST_FAILURE.compareAndSet(0, System.currentTimeMillis());
+      if (System.currentTimeMillis() - FIRST_FAILURE.get() < 3_000) {
+        throw new FailedException();
+      }
+    }
+    keepLatest(total);
   }
 
   private static void addUp(Tuple increment) {
@@ -109,7 +151,8 @@ class TwoWorkersTest {
     return direct;
   }
 
-  private static void run(String name, Consumer<TopologyBuilder> bolts) throws Exception {
+  private static void run(String name, Map<String, Long> expected, Consumer<TopologyBuilder> bolts)
+      throws Exception {
     ACKED.set(0);
     FAILED.set(0);
     RESULTS.clear();
@@ -120,11 +163,14 @@ class TwoWorkersTest {
     Config config = new Config();
     config.setNumWorkers(2);
     config.setMaxSpoutPending(1_000);
-    config.setMessageTimeoutSecs(120);
+    config.setMessageTimeoutSecs(30);
     config.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 2);
     storm.submit(name, config, builder.createTopology());
     try {
       Waiting.until("all events are acked", () -> ACKED.get() == KEYS.length);
+      await()
+          .atMost(Duration.ofSeconds(30))
+          .untilAsserted(() -> assertThat(RESULTS).isEqualTo(expected));
     } finally {
       storm.kill(name);
     }
@@ -149,7 +195,8 @@ class TwoWorkersTest {
       if (event != null) {
         int key = KEYS[event];
         Object id = event % 2 == 0 ? (Object) (-key) : (Object) (long) -key;
-        collector.emit(new Values("page-" + key, id, ("" + key).getBytes(UTF_8), 3), event);
+        collector.emit(
+            new Values("page-" + key, id, ("" + key).getBytes(UTF_8), 3, BigInteger.ONE), event);
       }
     }
 
@@ -166,7 +213,7 @@ class TwoWorkersTest {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("page", "id", "bytes", "size"));
+      declarer.declare(new Fields("page", "id", "bytes", "size", "one"));
     }
   }
 }
