@@ -1,5 +1,7 @@
 package io.stormtune.topology;
 
+import java.util.Set;
+import java.util.TreeSet;
 import static io.stormtune.topology.Mistakes.require;
 
 import io.stormtune.internal.waiting.CalmWait;
@@ -22,6 +24,7 @@ final class Settings {
   private final List<Consumer<Config>> steps = new ArrayList<>();
   private final List<Consumer<Config>> checks = new ArrayList<>();
   private final Map<String, String> reasons = new HashMap<>();
+  private final Set<String> overridden = new TreeSet<>();
   private @Nullable String heapOption;
 
   Settings(Map<String, Object> inherited) {
@@ -101,7 +104,7 @@ final class Settings {
     return copy;
   }
 
-  Config resolve() {
+  Config resolve(boolean packed) {
     Config config = copyOf(inherited);
     steps.forEach(step -> step.accept(config));
     checks.forEach(check -> check.accept(config));
@@ -122,7 +125,26 @@ final class Settings {
           0.01,
           "statistics are a large part of what a light bolt costs. The UI then counts in steps of 100 instead of 20");
     }
+    if (packed) {
+      turnOffStormsBatches(config);
+    }
     return config;
+  }
+
+  /** They are kept for each thread, so parcels that leave on different threads could change order. */
+  private void turnOffStormsBatches(Config config) {
+    Map<String, Object> effective = StormDefaults.under(config);
+    for (String key : List.of(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, Config.TOPOLOGY_TRANSFER_BATCH_SIZE)) {
+      if (!StormDefaults.same(effective.get(key), 1)) {
+        config.put(key, 1);
+        overridden.add(key + " is set back to 1, since packing does that job");
+      }
+    }
+  }
+
+  /** Returns one sentence for each of the user's settings that {@link #resolve} has changed. */
+  Set<String> overridden() {
+    return overridden;
   }
 
   private void addDefault(Config config, String key, Object value, String reason) {

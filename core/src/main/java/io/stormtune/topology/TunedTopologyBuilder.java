@@ -257,7 +257,7 @@ public final class TunedTopologyBuilder {
    */
   public TunedTopology build() {
     Utils.validateTopologyName(name);
-    Config config = settings.resolve();
+    Config config = settings.resolve(packed);
     Map<String, Object> conf = StormDefaults.under(config);
     TopologyPlan plan = TopologyPlan.of(existing == null ? declared() : existing.deepCopy(), conf);
     require(
@@ -272,6 +272,7 @@ public final class TunedTopologyBuilder {
     PacingPass.apply(plan);
     Channel.addTo(plan);
     if (packed) {
+      settings.overridden().forEach(plan::decide);
       PackingPass.apply(plan);
     }
     plan.components().forEach(component -> component.plugIn(Tuned.MARK));

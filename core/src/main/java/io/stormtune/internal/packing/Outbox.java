@@ -33,7 +33,6 @@ final class Outbox {
   private final Transport transport;
   private final IntFunction<OpenParcel> opener;
   private final long leastTupleWeight;
-  private final boolean flushesStorm;
 
   private final @Nullable OpenParcel[] parcels;
   private final Map<Integer, ReceiptBatch> receipts = new HashMap<>();
@@ -44,15 +43,18 @@ final class Outbox {
   private long lastReminder;
   private int flushes;
 
+  private @Nullable AckLog openLog;
+
   private volatile long fillingSince;
-  private volatile boolean congested;
+
+  // Read for every tuple, so with no barrier: seeing it a little late does no harm.
+  private final AtomicBoolean congested = new AtomicBoolean();
 
   /**
    * Makes an empty outbox.
    *
    * @param opener makes the open parcel for a task, whose id is below {@code taskIds}
    * @param leastTupleWeight what a small tuple weighs in a window
-   * @param flushesStorm whether Storm keeps each thread's emits until that thread flushes
    */
   Outbox(
       PackingWorker worker,
@@ -60,15 +62,13 @@ final class Outbox {
       Transport transport,
       IntFunction<OpenParcel> opener,
       int taskIds,
-      long leastTupleWeight,
-      boolean flushesStorm) {
+      long leastTupleWeight) {
     this.worker = worker;
     this.ledgers = ledgers;
     this.transport = transport;
     this.opener = opener;
     this.parcels = new OpenParcel[taskIds];
     this.leastTupleWeight = leastTupleWeight;
-    this.flushesStorm = flushesStorm;
   }
 
   void lock() {
@@ -128,6 +128,25 @@ final class Outbox {
     }
   }
 
+  /** Has each flush look into a log, until it is closed. Takes the lock. */
+  void open(AckLog log) {
+    lock();
+    openLog = log;
+    markFilling();
+    unlock();
+  }
+
+  /** Empties the open log, on the executor's thread, and may close it. Takes the lock. */
+  void drain(AckLog log, boolean close) {
+    lock();
+    try {
+      log.readAll(this::addReceipt);
+      openLog = close ? null : log;
+    } finally {
+      unlock();
+    }
+  }
+
   private void markFilling() {
     if (fillingSince == 0) {
       fillingSince = worker.sweeper().round();
@@ -140,7 +159,7 @@ final class Outbox {
     return fillingSince;
   }
 
-  /** Returns a number that changes whenever all is sent. Under the lock. */
+  /** Returns a number that changes whenever all is sent. Without the lock, it may be stale. */
   int flushes() {
     return flushes;
   }
@@ -165,14 +184,13 @@ final class Outbox {
       worker.addWaitingParcels(parcel.task, 1);
     }
     transport.sendParcel(new Values(parcel.task, contents), anchors);
-    flushStorm();
     ledgers.wake(parcel.task);
     if (parcel.window.isFull() && !overdrawn.contains(parcel)) {
       if (overdrawn.isEmpty()) {
         lastReminder = System.nanoTime();
       }
       overdrawn.add(parcel);
-      congested = true;
+      congested.set(true);
     }
   }
 
@@ -186,14 +204,6 @@ final class Outbox {
       worker.deliver(note);
     } else {
       transport.sendNote(worker.channelTask(to), new Values((Object) PackingWorker.encode(note)));
-      flushStorm();
-    }
-  }
-
-  /** The next parcel may leave on another thread, and must not overtake this one. */
-  private void flushStorm() {
-    if (flushesStorm) {
-      transport.flush();
     }
   }
 
@@ -214,6 +224,9 @@ final class Outbox {
 
   private void sendAllAndUnlock() {
     try {
+      if (openLog != null) {
+        openLog.readSome(this::addReceipt);
+      }
       for (OpenParcel parcel : unsentParcels) {
         parcel.listed = false;
         if (parcel.size > 0) {
@@ -229,7 +242,7 @@ final class Outbox {
       }
       unsentReceipts.clear();
       flushes++;
-      fillingSince = 0;
+      fillingSince = openLog == null ? 0 : worker.sweeper().round();
     } finally {
       unlock();
     }
@@ -237,15 +250,15 @@ final class Outbox {
 
   /** Returns whether the task may go on with its input. It takes the lock only if in doubt. */
   boolean hasRoom() {
-    return !congested || hasRoomAgain();
+    return !congested.getOpaque() || hasRoomAgain();
   }
 
   private boolean hasRoomAgain() {
     lock();
     try {
       overdrawn.removeIf(parcel -> !parcel.window.isFull());
-      congested = !overdrawn.isEmpty();
-      if (congested && System.nanoTime() - lastReminder > REMINDER_NANOS) {
+      congested.set(!overdrawn.isEmpty());
+      if (!overdrawn.isEmpty() && System.nanoTime() - lastReminder > REMINDER_NANOS) {
         lastReminder = System.nanoTime();
         // A worker that has died reports nothing. Its successor answers an empty parcel.
         for (OpenParcel parcel : overdrawn) {
@@ -254,7 +267,7 @@ final class Outbox {
           }
         }
       }
-      return !congested;
+      return overdrawn.isEmpty();
     } finally {
       unlock();
     }

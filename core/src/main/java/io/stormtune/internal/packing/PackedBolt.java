@@ -26,6 +26,7 @@ public final class PackedBolt {
   /** What Storm gives a hook as the latency of a tuple that it has not timed. */
   private static final long NOT_TIMED = -1;
 
+  private static final int FEWEST_LOGGED = 16;
   private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long MILLISECOND = TimeUnit.MILLISECONDS.toNanos(1);
@@ -42,6 +43,11 @@ public final class PackedBolt {
   private final Outbox outbox;
   private final Appetite appetite = new Appetite();
   private final Map<Integer, Map<String, PackedStream>> remoteStreams = new HashMap<>();
+
+  private @Nullable AckLog log;
+
+  /** The log while it is open. Only the executor's thread may use it. */
+  private @Nullable AckLog openLog;
 
   // Racing threads may get a prompt send more or fewer.
   private long promptSince;
@@ -130,6 +136,11 @@ public final class PackedBolt {
   /** Returns how many tuples in a row a sender should give this task from now on. */
   private int executeAll(PackedTuple[] tuples, int size) {
     boolean slow = appetite.isSlow();
+    if (size >= FEWEST_LOGGED && !slow) {
+      log = log == null ? new AckLog() : log;
+      openLog = log;
+      outbox.open(log);
+    }
     long start = System.nanoTime();
     for (int i = 0; i < size; i++) {
       if (!outbox.hasRoom()) {
@@ -142,6 +153,10 @@ public final class PackedBolt {
       if (slow) {
         outbox.flush();
       }
+    }
+    if (openLog != null) {
+      outbox.drain(openLog, true);
+      openLog = null;
     }
     appetite.record(size, System.nanoTime() - start);
     // The time in execute says nothing about a bolt that hands its tuples on.
@@ -256,10 +271,21 @@ public final class PackedBolt {
     if (tuple.root == 0 && tuple.anchors == null) {
       return;
     }
+    long children = tuple.getAckVal();
+    AckLog open = Thread.currentThread() == executor ? openLog : null;
+    if (open != null) {
+      boolean loggable = verdict == RootId.ACK && tuple.anchors == null;
+      // Any other receipt must follow the acks that came before it.
+      if (!loggable || open.add(tuple.root, tuple.edge ^ children)) {
+        outbox.drain(open, false);
+      }
+      if (loggable) {
+        return;
+      }
+    }
     boolean quiet = isQuietAndOffExecutor();
     outbox.lock();
     try {
-      long children = tuple.getAckVal();
       if (tuple.anchors == null) {
         outbox.addReceipt(tuple.root | verdict, tuple.edge ^ children);
       } else {
@@ -306,11 +332,6 @@ public final class PackedBolt {
     @Override
     public void sendNote(int channelTask, List<Object> values) {
       storms.emitDirect(channelTask, Packing.RECEIPTS, null, values);
-    }
-
-    @Override
-    public void flush() {
-      storms.flush();
     }
   }
 }

@@ -153,14 +153,15 @@ public final class PackedSpout {
     long ceiling = Math.min(mostPending - storms.getPendingCount(), (long) size() + allowance);
     Outbox outbox = sender.outbox;
     long start = System.nanoTime();
+    int flushes = outbox.flushes();
     int calls = 0;
     while (calls < burst && pending.size() < ceiling && outbox.hasRoom()) {
       int emitsBefore = emits;
       nextTuple.run();
       calls++;
-      // An empty outbox has been swept or has overflowed, so the spout has been at it long enough.
+      // If the sweeper has been, the spout has blocked, and may do so again.
       if (emits == emitsBefore
-          || outbox.fillingSince() == 0
+          || outbox.flushes() != flushes
           || (calls % CALLS_A_CLOCK_READING == 0 && System.nanoTime() - start > BURST_NANOS)) {
         break;
       }
@@ -219,11 +220,6 @@ public final class PackedSpout {
     @Override
     public void sendNote(int channelTask, List<Object> values) {
       throw new UnsupportedOperationException("a spout has no input to report on");
-    }
-
-    @Override
-    public void flush() {
-      storms.flush();
     }
   }
 }

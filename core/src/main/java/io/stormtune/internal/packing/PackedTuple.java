@@ -12,15 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A tuple that travels in a parcel. To a bolt it is like any other. */
 public final class PackedTuple extends TupleImpl implements Anchor {
-  final PackedStream stream;
+  // None is final, since that would cost a second memory barrier for each tuple.
+  PackedStream stream;
 
   /** Its one message, or 0 if it has none or {@link #anchors}. */
-  final long root;
+  long root;
 
-  final long edge;
+  long edge;
 
   /** The edge id for each message, if it descends from several. */
-  final @Nullable Map<Long, Long> anchors;
+  @Nullable Map<Long, Long> anchors;
 
   /** The parcel, if Storm tracks that for this tuple alone. */
   @Nullable Tuple carrier;
@@ -28,7 +29,7 @@ public final class PackedTuple extends TupleImpl implements Anchor {
   boolean acked;
   boolean failed;
 
-  private final long stamp;
+  private long stamp;
   private long startedAt;
 
   PackedTuple(

@@ -1,5 +1,7 @@
 package io.stormtune.internal.packing;
 
+import java.util.concurrent.atomic.AtomicReference;
+import io.stormtune.internal.plan.EffectiveSettings;
 import io.stormtune.internal.channel.Channel;
 import io.stormtune.internal.plan.Names;
 import java.nio.ByteBuffer;
@@ -43,7 +45,7 @@ final class PackingWorker {
   private final List<Queue<long[]>> spouts = new CopyOnWriteArrayList<>();
   private final Map<Integer, Window> windows = new ConcurrentHashMap<>();
   private final AtomicInteger windowIds = new AtomicInteger();
-  private volatile Load load = new Load(new LoadMapping());
+  private final AtomicReference<Load> load = new AtomicReference<>(new Load(new LoadMapping()));
 
   private PackingWorker(WorkerTopologyContext context, boolean packs) {
     List<Integer> here = context.getThisWorkerTasks();
@@ -151,12 +153,12 @@ final class PackingWorker {
   }
 
   void refreshLoad(LoadMapping mapping) {
-    load = new Load(mapping);
+    load.set(new Load(mapping));
   }
 
   /** Returns another object each time that Storm has refreshed the load. */
   Load load() {
-    return load;
+    return load.getOpaque();
   }
 
   /** One refresh of the load. Storm changes its mapping in place. */
@@ -195,10 +197,10 @@ final class PackingWorker {
     public void start(Map<String, Object> conf, WorkerUserContext context) {
       // Testing.completeTopology, for one, adds a bolt that reads every stream.
       boolean packs =
-          wiringOf(context.getRawTopology()) == plannedWiring && !StormCommon.hasEventLoggers(conf);
+          wiringOf(context.getRawTopology()) == plannedWiring && !StormCommon.hasEventLoggers(conf) && !new EffectiveSettings(conf).batchesTransfers();
       PackingWorker started = new PackingWorker(context, packs);
       if (!packs) {
-        LOG.warn("Nothing is packed: inputs or event loggers were added after build()");
+        LOG.warn("Nothing is packed: inputs, event loggers or Storm's own batches were added after build()");
       } else if (started.index == UNREACHABLE) {
         LOG.warn(
             "This worker's spouts are not packed, because it runs no task of the bolt '{}'. Submit"

@@ -60,8 +60,7 @@ final class Sender {
             transport,
             this::open,
             context.getTaskToComponent().size() + 1,
-            leastTupleWeight,
-            settings.batchesTransfers());
+            leastTupleWeight);
     Map<String, Map<String, Grouping>> targets = context.getThisTargets();
     for (String stream : packing.streams()) {
       Map<String, Grouping> bolts = targets.getOrDefault(stream, Map.of());

@@ -13,6 +13,4 @@ interface Transport {
   /** Emits to a task of the channel. A spout never does. */
   void sendNote(int channelTask, List<Object> values);
 
-  /** Sends what Storm keeps for the calling thread. */
-  void flush();
 }
