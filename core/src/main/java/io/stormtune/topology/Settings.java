@@ -1,7 +1,5 @@
 package io.stormtune.topology;
 
-import java.util.Set;
-import java.util.TreeSet;
 import static io.stormtune.topology.Mistakes.require;
 
 import io.stormtune.internal.waiting.CalmWait;
@@ -10,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
@@ -131,10 +131,13 @@ final class Settings {
     return config;
   }
 
-  /** They are kept for each thread, so parcels that leave on different threads could change order. */
+  /**
+   * They are kept for each thread, so parcels that leave on different threads could change order.
+   */
   private void turnOffStormsBatches(Config config) {
     Map<String, Object> effective = StormDefaults.under(config);
-    for (String key : List.of(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, Config.TOPOLOGY_TRANSFER_BATCH_SIZE)) {
+    for (String key :
+        List.of(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, Config.TOPOLOGY_TRANSFER_BATCH_SIZE)) {
       if (!StormDefaults.same(effective.get(key), 1)) {
         config.put(key, 1);
         overridden.add(key + " is set back to 1, since packing does that job");

@@ -3,6 +3,7 @@ package io.stormtune.internal.ledger;
 import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -33,14 +34,14 @@ public final class Ledger {
   private volatile @Nullable HeldTuples held;
   private volatile boolean finishesAtAck;
   private volatile boolean worksElsewhere;
-  private volatile int failureScore;
+  private final AtomicInteger failureScore = new AtomicInteger();
 
   // Written by the executor's thread alone.
   private final AtomicLong received = new AtomicLong();
   private final AtomicLong ackedAtOnce = new AtomicLong();
   private volatile int[] uncountedBySender = new int[0];
   private @Nullable Thread executor;
-  private @Nullable Tuple current;
+  private Current current = new Current();
   private boolean executing;
   private boolean counted;
   private boolean heldAnyInThisRun;
@@ -117,6 +118,9 @@ public final class Ledger {
   public void begin(int tuples, boolean counted) {
     this.counted = counted;
     executing = true;
+    if (tuples > 1) {
+      current = new Current();
+    }
     heldAnyInThisRun = false;
     backlog.begin(tuples, counted);
   }
@@ -134,8 +138,8 @@ public final class Ledger {
       }
       uncountedBySender[sender]++;
     }
-    received.setRelease(received.getPlain() + 1);
-    current = tuple;
+    received.setOpaque(received.getPlain() + 1);
+    current.tuple = tuple;
   }
 
   /** Notes, on the executor's thread, that it is through with what it began. */
@@ -146,7 +150,7 @@ public final class Ledger {
   }
 
   private void holdIfUnsettled() {
-    Tuple tuple = current;
+    Tuple tuple = current.tuple;
     if (tuple == null) {
       return;
     }
@@ -159,7 +163,7 @@ public final class Ledger {
       heldAnySinceOvertaking = true;
       tuples.hold(tuple, heldAt);
     }
-    current = null;
+    current.tuple = null;
   }
 
   /** A bolt need not ack a tuple that has no anchor. A process is at work on it all the same. */
@@ -171,24 +175,24 @@ public final class Ledger {
   @SuppressWarnings("ReferenceEquality")
   public void settled(Tuple tuple, boolean acked) {
     boolean inExecute = Thread.currentThread() == executor && executing;
-    if (inExecute && tuple == current) {
+    if (inExecute && tuple == current.tuple) {
       settledAtOnce(acked);
     } else if (tuple.getSourceTask() >= 0) {
       settledLater(tuple, acked, inExecute);
     } else {
       return;
     }
-    int score = failureScore;
+    int score = failureScore.getOpaque();
     int next = acked ? Math.max(score - 1, 0) : Math.min(score + 1, 2 * FAILING);
     if (next != score) {
-      failureScore = next;
+      failureScore.setOpaque(next);
     }
   }
 
   private void settledAtOnce(boolean acked) {
-    current = null;
+    current.tuple = null;
     if (acked) {
-      ackedAtOnce.setRelease(ackedAtOnce.getPlain() + 1);
+      ackedAtOnce.setOpaque(ackedAtOnce.getPlain() + 1);
     } else {
       failed.incrementAndGet();
     }
@@ -211,7 +215,7 @@ public final class Ledger {
     HeldTuples tuples = held;
     if (tuples != null && isAwaited(tuple)) {
       // Handing a tuple to another thread also shows it that the tuple was current.
-      tuples.settle(tuple, tuple == current, clock.getAsLong());
+      tuples.settle(tuple, tuple == current.tuple, clock.getAsLong());
     }
   }
 
@@ -240,7 +244,7 @@ public final class Ledger {
 
   /** Returns whether the task has lately failed clearly more tuples than it acked. */
   public boolean isFailing() {
-    return failureScore >= FAILING;
+    return failureScore.getOpaque() >= FAILING;
   }
 
   /** Returns what the task says of its store, or null if it has none. */
@@ -296,5 +300,13 @@ public final class Ledger {
 
   Backlog backlog() {
     return backlog;
+  }
+
+  /**
+   * Holds the tuple in {@code execute}. Each parcel gets a new one, because G1 adds a memory
+   * barrier to every store of a young object into an old one.
+   */
+  private static final class Current {
+    @Nullable Tuple tuple;
   }
 }

@@ -144,7 +144,8 @@ public final class WorkerLedgers {
     int[] sent = new int[sentAtLastNews.length];
     for (int task = 0; task < sent.length; task++) {
       Ledger ledger = ofTask(task);
-      sent[task] = ledger == null ? sentElsewhere.get(task) : (int) ledger.backlog().sentToEachTask();
+      sent[task] =
+          ledger == null ? sentElsewhere.get(task) : (int) ledger.backlog().sentToEachTask();
       double remembered = RATE_MEMORY_SECONDS * sentPerSecond[task];
       int added = Math.max(0, sent[task] - sentAtLastNews[task]);
       sentPerSecond[task] = (float) ((remembered + added) / (RATE_MEMORY_SECONDS + seconds));

@@ -71,8 +71,7 @@ final class LimitSearch {
     if (trip.nanos() < SHORTEST_TRIP || trip.settled() < Math.max(1, trip.peak())) {
       return false;
     }
-    boolean careful =
-        trip.nanos() >= SHORTEST_CAREFUL_TRIP && trip.settled() >= CAREFUL_SAMPLE;
+    boolean careful = trip.nanos() >= SHORTEST_CAREFUL_TRIP && trip.settled() >= CAREFUL_SAMPLE;
     return trip.nanos() >= timeout / 4
         || (trip.nanos() >= downstream.unaccountedNanos() && (leaping || draining || careful));
   }

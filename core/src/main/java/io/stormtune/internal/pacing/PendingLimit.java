@@ -180,7 +180,8 @@ final class PendingLimit {
     }
     // A bolt that has only ever settled tuples in execute can do nothing without more input.
     boolean needsInput = limitAtLastAck > 0 && !downstream.hasUnseenWork();
-    double patience = Math.max(2 * latency, (double) (needsInput ? SHORTEST_PATIENCE : timeout / 3));
+    double patience =
+        Math.max(2 * latency, (double) (needsInput ? SHORTEST_PATIENCE : timeout / 3));
     double step = needsInput ? patience : (double) Math.min(LONGEST_STEP, timeout / 30);
     return now - lastSettled > patience && now - lastRiseInSilence > step;
   }

@@ -1,8 +1,7 @@
 package io.stormtune.internal.packing;
 
-import java.util.concurrent.atomic.AtomicReference;
-import io.stormtune.internal.plan.EffectiveSettings;
 import io.stormtune.internal.channel.Channel;
+import io.stormtune.internal.plan.EffectiveSettings;
 import io.stormtune.internal.plan.Names;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.grouping.LoadMapping;
@@ -197,10 +197,13 @@ final class PackingWorker {
     public void start(Map<String, Object> conf, WorkerUserContext context) {
       // Testing.completeTopology, for one, adds a bolt that reads every stream.
       boolean packs =
-          wiringOf(context.getRawTopology()) == plannedWiring && !StormCommon.hasEventLoggers(conf) && !new EffectiveSettings(conf).batchesTransfers();
+          wiringOf(context.getRawTopology()) == plannedWiring
+              && !StormCommon.hasEventLoggers(conf)
+              && !new EffectiveSettings(conf).batchesTransfers();
       PackingWorker started = new PackingWorker(context, packs);
       if (!packs) {
-        LOG.warn("Nothing is packed: inputs, event loggers or Storm's own batches were added after build()");
+        LOG.warn(
+            "Nothing is packed: inputs, event loggers or Storm's own batches were added after build()");
       } else if (started.index == UNREACHABLE) {
         LOG.warn(
             "This worker's spouts are not packed, because it runs no task of the bolt '{}'. Submit"

@@ -12,5 +12,4 @@ interface Transport {
 
   /** Emits to a task of the channel. A spout never does. */
   void sendNote(int channelTask, List<Object> values);
-
 }

@@ -96,7 +96,15 @@ final class SimulatedTask {
   private StoreStatus storeStatus() {
     double waiting = calls.isEmpty() ? 0 : clock - flushStarted;
     return new StoreStatus(
-        "store", (long) (waiting * 1e6), (long) ((storeMillis + waiting) * 1e6), false, 0, 0, 0, 0, null);
+        "store",
+        (long) (waiting * 1e6),
+        (long) ((storeMillis + waiting) * 1e6),
+        false,
+        0,
+        0,
+        0,
+        0,
+        null);
   }
 
   private void runExecutor(long now) {
@@ -115,7 +123,8 @@ final class SimulatedTask {
     ledger.begin(1, tuple != TICK);
     ledger.received(tuple);
     double millis = workload.execute.millis(id, clock, random);
-    flushes = workload.kind == Kind.BATCH && (tuple == TICK || held.size() + 1 >= workload.batchSize);
+    flushes =
+        workload.kind == Kind.BATCH && (tuple == TICK || held.size() + 1 >= workload.batchSize);
     if (flushes) {
       millis += held.size() * workload.later.millis(id, clock, random);
     }

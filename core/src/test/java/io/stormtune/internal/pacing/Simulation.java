@@ -140,7 +140,8 @@ final class Simulation {
               HEAP_BYTES / workload.spoutTasks,
               workload.spoutTasks,
               Duration.ofMillis(10));
-      spout.adaptive = new PendingLimit(terms, () -> new Downstream(bolts, this::readingOf), nanos());
+      spout.adaptive =
+          new PendingLimit(terms, () -> new Downstream(bolts, this::readingOf), nanos());
     }
     return spout;
   }

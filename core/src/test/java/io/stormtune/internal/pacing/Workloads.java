@@ -36,7 +36,9 @@ final class Workloads {
         of("a prepare of 18 s", w -> w.acks(2, fixed(100)).preparedAt = 18_000),
         of("a tenfold slowdown", w -> w.acks(4, (t, now, r) -> now > 5e4 && now < 1e5 ? 200 : 20)),
         of("2% slow keys", w -> w.acks(4, (t, now, r) -> t == 0 ? 200 : 0.1).firstTaskGets(0.02)),
-        of("0.2% slow keys", w -> w.acks(4, (t, now, r) -> t == 0 ? 200 : 0.1).firstTaskGets(0.002)),
+        of(
+            "0.2% slow keys",
+            w -> w.acks(4, (t, now, r) -> t == 0 ? 200 : 0.1).firstTaskGets(0.002)),
         of("one slow task", w -> w.acks(4, (t, now, r) -> t == 0 ? 500 : 2)));
   }
 
@@ -53,7 +55,10 @@ final class Workloads {
             w -> w.pool(10, fixed(50)).stalls(60, 12).cachedShare = 0.8),
         of(
             "pools with 2% slow keys",
-            w -> w.acks(4, fixed(0.01)).pool(1, (t, now, r) -> t == 0 ? 200 : 1).firstTaskGets(0.02)));
+            w ->
+                w.acks(4, fixed(0.01))
+                    .pool(1, (t, now, r) -> t == 0 ? 200 : 1)
+                    .firstTaskGets(0.02)));
   }
 
   private static List<Workload> batches() {
