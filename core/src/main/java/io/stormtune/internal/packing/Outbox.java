@@ -180,7 +180,7 @@ final class Outbox {
     parcel.size = 0;
     parcel.counted = 0;
     parcel.bytes = 0;
-    if (contents instanceof Parcel.Local) {
+    if (parcel instanceof LocalParcel) {
       worker.addWaitingParcels(parcel.task, 1);
     }
     transport.sendParcel(new Values(parcel.task, contents), anchors);

@@ -102,13 +102,10 @@ public final class PackedBolt {
     Parcel parcel = open(input);
     int size = parcel.size();
     boolean tracked = !input.getMessageId().getAnchors().isEmpty();
-    if (tracked) {
-      parcel.tuples()[0].carrier = input;
-    }
     int run = 1;
     if (size > 0) {
       ledger.begin(size, counted);
-      run = executeAll(parcel.tuples(), size);
+      run = executeAll(parcel, tracked ? input : null);
       ledger.end(size);
     }
     int waiting = report(parcel, run);
@@ -122,19 +119,20 @@ public final class PackedBolt {
   }
 
   private Parcel open(Tuple input) {
-    if (input.getValue(1) instanceof Parcel parcel) {
+    if (input.getValue(1) instanceof LocalParcel.Reader parcel) {
       return parcel;
     }
     int task = input.getSourceTask();
     Map<String, PackedStream> streams = remoteStreams.computeIfAbsent(task, t -> new HashMap<>());
-    return WireParcel.read(
+    return new WireParcel.Reader(
         input.getBinary(1),
         id -> streams.computeIfAbsent(id, stream -> PackedStream.of(context, task, stream)),
         sender.codec);
   }
 
   /** Returns how many tuples in a row a sender should give this task from now on. */
-  private int executeAll(PackedTuple[] tuples, int size) {
+  private int executeAll(Parcel parcel, @Nullable Tuple carrier) {
+    int size = parcel.size();
     boolean slow = appetite.isSlow();
     if (size >= FEWEST_LOGGED && !slow) {
       log = log == null ? new AckLog() : log;
@@ -142,13 +140,17 @@ public final class PackedBolt {
       outbox.open(log);
     }
     long start = System.nanoTime();
+    boolean held = false;
     for (int i = 0; i < size; i++) {
       if (!outbox.hasRoom()) {
         start += awaitRoom();
       }
-      bolt.accept(tuples[i]);
+      PackedTuple tuple = parcel.next();
+      tuple.carrier = carrier;
+      bolt.accept(tuple);
+      held = tuple.root != 0 && !tuple.acked && !tuple.failed;
       if (sender.hooks.any()) {
-        new BoltExecuteInfo(tuples[i], context.getThisTaskId(), NOT_TIMED).applyOn(context);
+        new BoltExecuteInfo(tuple, context.getThisTaskId(), NOT_TIMED).applyOn(context);
       }
       if (slow) {
         outbox.flush();
@@ -160,21 +162,20 @@ public final class PackedBolt {
     }
     appetite.record(size, System.nanoTime() - start);
     // The time in execute says nothing about a bolt that hands its tuples on.
-    PackedTuple last = tuples[size - 1];
-    return last.acked || last.failed || last.root == 0 ? appetite.tuplesInARun() : 1;
+    return held ? 1 : appetite.tuplesInARun();
   }
 
   /** Tells the sender that a parcel is done, and returns how many more are known to wait. */
   private int report(Parcel parcel, int run) {
-    if (parcel instanceof Parcel.Local local) {
-      local.window().advance(local.position(), run);
+    if (parcel instanceof LocalParcel.Reader local) {
+      local.window.advance(local.position, run);
       return worker.addWaitingParcels(context.getThisTaskId(), -1);
     }
-    if (parcel instanceof Parcel.Remote remote && remote.window() != 0) {
-      long[] note = PackingWorker.progress(remote.window(), remote.position(), run);
+    if (parcel instanceof WireParcel.Reader remote && remote.window != 0) {
+      long[] note = PackingWorker.progress(remote.window, remote.position, run);
       outbox.lock();
       try {
-        outbox.sendNote(remote.worker(), note);
+        outbox.sendNote(remote.worker, note);
       } finally {
         outbox.unlock();
       }

@@ -86,7 +86,7 @@ final class Sender {
       limit = Math.max(queueBytes / senders, LEAST_TUPLES_A_WINDOW * leastTupleWeight);
     }
     Window window = new Window(limit);
-    return local ? new OpenParcel.Local(task, window) : new WireParcel(task, window, worker, codec);
+    return local ? new LocalParcel(task, window) : new WireParcel(task, window, worker, codec);
   }
 
   /** Returns null for a stream that is not packed. */

@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.io.Output;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -131,35 +132,60 @@ final class WireParcel extends OpenParcel {
     return parcel;
   }
 
-  /** Reads a parcel, given the sender's streams by their ids. */
-  @SuppressWarnings("NullAway") // The first tuple names its stream.
-  static Parcel read(byte[] bytes, Function<String, PackedStream> streams, ValuesCodec codec) {
-    Input in = new Input(bytes);
-    PackedTuple[] tuples = new PackedTuple[in.readInt()];
-    Parcel parcel =
-        new Parcel.Remote(tuples, tuples.length, in.readInt(), in.readInt(), in.readLong());
-    PackedStream stream = null;
-    long root = 0;
-    long stamp = 0;
-    for (int i = 0; i < tuples.length; i++) {
+  /** A parcel that has arrived. */
+  static final class Reader implements Parcel {
+    /** The sender's worker. */
+    final int worker;
+
+    /** The id of the sender's window, or 0 if it wants no report for this parcel. */
+    final int window;
+
+    final long position;
+
+    private final Input in;
+    private final Function<String, PackedStream> streams;
+    private final ValuesCodec codec;
+    private final int size;
+    private @Nullable PackedStream stream;
+    private long root;
+    private long stamp;
+
+    /** Starts to read, given the sender's streams by their ids. */
+    Reader(byte[] bytes, Function<String, PackedStream> streams, ValuesCodec codec) {
+      this.in = new Input(bytes);
+      this.streams = streams;
+      this.codec = codec;
+      size = in.readInt();
+      worker = in.readInt();
+      window = in.readInt();
+      position = in.readLong();
+    }
+
+    @Override
+    public int size() {
+      return size;
+    }
+
+    @Override
+    public PackedTuple next() {
       int flags = in.readByte();
       if ((flags & NEW_STREAM) != 0) {
         stream = streams.apply(in.readString());
       }
       root = (flags & ONE_ROOT) != 0 ? root + in.readVarLong(false) : 0;
       long edge = root != 0 ? in.readLong() : 0;
-      Map<Long, Long> anchors = (flags & SEVERAL_ROOTS) != 0 ? readAnchors(in) : null;
+      Map<Long, Long> anchors = (flags & SEVERAL_ROOTS) != 0 ? readAnchors() : null;
       stamp = (flags & STAMPED) != 0 ? stamp + in.readVarLong(false) : 0;
-      tuples[i] = new PackedTuple(stream, codec.read(in), root, edge, anchors, stamp);
+      return new PackedTuple(
+          Objects.requireNonNull(stream), codec.read(in), root, edge, anchors, stamp);
     }
-    return parcel;
-  }
 
-  private static Map<Long, Long> readAnchors(Input in) {
-    Map<Long, Long> anchors = new HashMap<>();
-    for (int left = in.readVarInt(true); left > 0; left--) {
-      anchors.put(in.readLong(), in.readLong());
+    private Map<Long, Long> readAnchors() {
+      Map<Long, Long> anchors = new HashMap<>();
+      for (int left = in.readVarInt(true); left > 0; left--) {
+        anchors.put(in.readLong(), in.readLong());
+      }
+      return anchors;
     }
-    return anchors;
   }
 }
