@@ -1,6 +1,7 @@
 package io.stormtune.redis;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -177,4 +178,95 @@ public interface RedisWrites {
 
   /** Publishes a message, after the tuple's other writes have been made. */
   void publish(byte[] channel, byte[] message);
+
+  /**
+   * Sets a value and removes any TTL, unless the key holds a value of a higher version. Storm
+   * replays out of order, so this is the way to keep the latest of something.
+   *
+   * <p>Readers find a plain string at the key. Its version is under a key of the sink's own.
+   *
+   * @param version such as the event's time, or its offset in the key's partition
+   */
+  void setIfNewer(String key, String value, long version);
+
+  /** The binary form of {@link #setIfNewer(String, String, long)}. */
+  void setIfNewer(byte[] key, byte[] value, long version);
+
+  /** Sets a value with a positive TTL, unless the key holds a value of a higher version. */
+  void setIfNewer(String key, String value, long version, Duration ttl);
+
+  /** Sets a value with a positive TTL, unless the key holds a value of a higher version. */
+  void setIfNewer(byte[] key, byte[] value, long version, Duration ttl);
+
+  /**
+   * Sets fields of a hash, except those that hold a value of a higher version.
+   *
+   * <p>Each field has its own version, so the hash ends the same in whatever order writes arrive.
+   */
+  void hsetIfNewer(String key, Map<String, String> fields, long version);
+
+  /** The binary form of {@link #hsetIfNewer(String, Map, long)}. */
+  void hsetIfNewer(byte[] key, Map<byte[], byte[]> fields, long version);
+
+  /** Sets a value, unless the key exists. */
+  void setnx(String key, String value);
+
+  /** Sets a value, unless the key exists. */
+  void setnx(byte[] key, byte[] value);
+
+  /** Sets a value with a positive TTL, unless the key exists. */
+  void setnx(String key, String value, Duration ttl);
+
+  /** Sets a value with a positive TTL, unless the key exists. */
+  void setnx(byte[] key, byte[] value, Duration ttl);
+
+  /** Sets a field of a hash, unless the field exists. */
+  void hsetnx(String key, String field, String value);
+
+  /** Sets a field of a hash, unless the field exists. */
+  void hsetnx(byte[] key, byte[] field, byte[] value);
+
+  /** Adds a member to a sorted set, unless it is there. */
+  void zaddNx(String key, double score, String member);
+
+  /** Adds a member to a sorted set, unless it is there. */
+  void zaddNx(byte[] key, double score, byte[] member);
+
+  /** Adds a member to a sorted set, or raises its score. It needs Redis 6.2. */
+  void zaddGt(String key, double score, String member);
+
+  /** Adds a member to a sorted set, or raises its score. It needs Redis 6.2. */
+  void zaddGt(byte[] key, double score, byte[] member);
+
+  /** Adds a member to a sorted set, or lowers its score. It needs Redis 6.2. */
+  void zaddLt(String key, double score, String member);
+
+  /** Adds a member to a sorted set, or lowers its score. It needs Redis 6.2. */
+  void zaddLt(byte[] key, double score, byte[] member);
+
+  /** Gives a key a positive TTL, unless it has one. It needs Redis 7. */
+  void expireNx(String key, Duration ttl);
+
+  /** Gives a key a positive TTL, unless it has one. It needs Redis 7. */
+  void expireNx(byte[] key, Duration ttl);
+
+  /** Lengthens a key's TTL, if it has a shorter one. It needs Redis 7. */
+  void expireGt(String key, Duration ttl);
+
+  /** Lengthens a key's TTL, if it has a shorter one. It needs Redis 7. */
+  void expireGt(byte[] key, Duration ttl);
+
+  /**
+   * Sends any other command as it is, as in {@code sendCommand(List.of(key), "APPEND", key, text)}.
+   *
+   * <p>It is never folded, and keeps its place among the writes to its keys. Only {@code
+   * atLeastOnce} takes it: the other modes must know beforehand that a command will succeed.
+   *
+   * @param keys every key that the command uses; at least one, and on a Cluster all in one slot
+   * @param words the command's name and all of its arguments, keys included
+   */
+  void sendCommand(List<String> keys, String... words);
+
+  /** The binary form of {@link #sendCommand(List, String...)}. */
+  void sendCommand(List<byte[]> keys, byte[]... words);
 }

@@ -89,6 +89,17 @@ class BuildTest {
     refused(oncePerId().retention(Duration.ZERO)::build, "retention");
     refused(oncePerId().namespace(" ")::build, "namespace");
     refused(atLeastOnce().retention(Duration.ofHours(1))::build, "for oncePerId");
+    refused(oncePerId().recordBudget(-1)::build, "recordBudget");
+    refused(oncePerId().offsetWindow(10)::build, "offsetWindow is for oncePerOffset");
+  }
+
+  @Test
+  void badOffsetSettingsAreRefused() {
+    refused(RedisSinkBolt.oncePerOffset(URI, " ", WRITER)::build, "name");
+    refused(oncePerOffset().offsetWindow(0)::build, "offsetWindow must be from 1");
+    refused(oncePerOffset().positionFields(new Fields("p"), "n", "n")::build, "each field once");
+    refused(oncePerOffset().namespace("views")::build, "namespace is for oncePerId");
+    refused(atLeastOnce().assumeNoEviction()::build, "keeps no record");
   }
 
   @Test
@@ -108,6 +119,10 @@ class BuildTest {
 
   private static RedisSinkBolt.Builder oncePerId() {
     return RedisSinkBolt.oncePerId(URI, new Fields("id"), WRITER);
+  }
+
+  private static RedisSinkBolt.Builder oncePerOffset() {
+    return RedisSinkBolt.oncePerOffset(URI, "views", WRITER);
   }
 
   private static void refused(Executable building, String cause) {

@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.stormtune.testbed.RedisCluster;
 import io.stormtune.testbed.RedisServer;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClusterClient;
 
@@ -33,7 +36,7 @@ class ClusterTest {
     cluster.flushAll();
   }
 
-  @InBothModes
+  @InEveryMode
   void aTupleMayWriteToManySlots(Mode mode) {
     try (SinkTask task = start(mode);
         RedisClusterClient redis = cluster.client()) {
@@ -65,7 +68,7 @@ class ClusterTest {
         .contains("cmdstat_mset:calls=1,");
   }
 
-  @InBothModes
+  @InEveryMode
   void writesFollowASlotThroughItsMove(Mode mode) {
     List<String> keys = List.of("{m}a", "{m}b", "{m}c", "{m}d");
     try (SinkTask task = start(mode);
@@ -83,12 +86,7 @@ class ClusterTest {
               writes.rpush(key + "new", "x");
             });
       }
-      task.flush();
-      if (mode == Mode.AT_LEAST_ONCE) {
-        task.harness().awaitSettled();
-      } else {
-        task.awaitRetries(1);
-      }
+      task.settle();
       move.finish();
       keys.forEach(key -> task.send(writes -> writes.incrBy(key, 1)));
       task.settle();
@@ -101,9 +99,94 @@ class ClusterTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 5, 100})
+  void everyModeGoesOnWritingHoweverManyOfASlotsKeysHaveMoved(int moved) {
+    for (Mode mode : Mode.values()) {
+      cluster.flushAll();
+      try (SinkTask task = start(mode);
+          RedisClusterClient redis = cluster.client()) {
+        task.write(5, countAndKeepVersion(5));
+        RedisCluster.SlotMove move = cluster.beginMove(RedisCluster.slotOf("{m}"));
+        if (moved > 0) {
+          move.moveKeys(moved);
+        }
+        task.send(5, countAndKeepVersion(5));
+        task.write(3, countAndKeepVersion(3));
+        assertThat(redis.get("{m}latest")).isEqualTo("v5");
+        task.write(7, countAndKeepVersion(7));
+        move.finish();
+        task.write(3, countAndKeepVersion(3));
+
+        assertThat(task.harness().errors()).isEmpty();
+        assertThat(redis.mget("{m}n", "{m}latest", "{m}new7"))
+            .containsExactly(mode.isExact() ? "3" : "5", "v7", "1");
+      }
+    }
+  }
+
+  @InExactModes
+  void aUserWhoMayNotMigrateKeysWaitsForTheMoveToEnd(Mode mode) {
+    cluster
+        .nodes()
+        .forEach(
+            node ->
+                node.call(it -> it.aclSetUser("storm", "on", ">pw", "~*", "+@all", "-migrate")));
+    RedisEndpoint endpoint =
+        Endpoints.of(cluster).user("storm").password(RedisPassword.of("pw")).build();
+    try (SinkTask task = SinkTask.start(mode.to(endpoint));
+        RedisClusterClient redis = cluster.client()) {
+      RedisCluster.SlotMove move = cluster.beginMove(RedisCluster.slotOf("n"));
+      task.send(writes -> writes.incrBy("n", 1));
+      assertThat(task.awaitError()).contains("is moving", "MIGRATE", "NOPERM");
+
+      move.finish();
+
+      task.harness().awaitAcked(1);
+      assertThat(redis.get("n")).isEqualTo("1");
+    }
+  }
+
   @Test
-  void theRecordOfIdsMovesWithItsSlot() {
-    try (SinkTask task = start(Mode.ONCE_PER_ID);
+  void keysAreSentAheadWithTheSinksLogin() {
+    try (RedisCluster guarded = RedisCluster.start("--requirepass", "secret");
+        RedisClusterClient redis = guarded.client();
+        SinkTask task =
+            SinkTask.start(
+                Mode.ONCE_PER_OFFSET.to(
+                    Endpoints.of(guarded).password(RedisPassword.of("secret")).build()))) {
+      task.write(writes -> writes.incrBy("n", 1));
+      guarded.beginMove(RedisCluster.slotOf("n"));
+      task.write(writes -> writes.incrBy("n", 1));
+
+      assertThat(redis.get("n")).isEqualTo("2");
+    }
+  }
+
+  @InEveryMode
+  void aVersionLivesInTheSlotOfItsKeyWhateverBracesThatHas(Mode mode) {
+    List<String> keys = List.of("plain", "{tag}a", "a}b", "{}c", "{", "");
+    try (SinkTask task = start(mode);
+        RedisClusterClient redis = cluster.client()) {
+      task.write(writes -> keys.forEach(key -> writes.setIfNewer(key, "new", 2)));
+      task.write(writes -> keys.forEach(key -> writes.setIfNewer(key, "old", 1)));
+
+      assertThat(keys).allMatch(key -> redis.get(key).equals("new"));
+    }
+  }
+
+  @Test
+  void aCommandOfTheUsersThatSpansSlotsIsRejected() {
+    try (SinkTask task = start(Mode.AT_LEAST_ONCE)) {
+      task.write(writes -> writes.sendCommand(List.of("a", "b"), "SMOVE", "a", "b", "member"));
+
+      assertThat(task.causes()).singleElement().asString().contains("CROSSSLOT");
+    }
+  }
+
+  @InExactModes
+  void theRecordMovesWithItsSlot(Mode mode) {
+    try (SinkTask task = start(mode);
         RedisClusterClient redis = cluster.client()) {
       task.write(1, writes -> writes.incrBy("n", 1));
       cluster.moveSlot(RedisCluster.slotOf("n"));
@@ -113,7 +196,7 @@ class ClusterTest {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void onlyADeadNodesTuplesWait(Mode mode) {
     RedisServer dead = cluster.ownerOf("a");
     String alive =
@@ -135,6 +218,14 @@ class ClusterTest {
       assertThat(task.harness().awaitAcked(2)).containsExactly(written, waiting);
     }
     assertThat(cluster.ownerOf(alive).<String>call(node -> node.get(alive))).isEqualTo("1");
+  }
+
+  private static Consumer<RedisWrites> countAndKeepVersion(int version) {
+    return writes -> {
+      writes.incrBy("{m}n", 1);
+      writes.set("{m}new" + version, "1");
+      writes.setIfNewer("{m}latest", "v" + version, version);
+    };
   }
 
   private static SinkTask start(Mode mode) {

@@ -21,10 +21,10 @@ import redis.clients.jedis.RedisClusterClient;
 import redis.clients.jedis.commands.JedisCommands;
 
 /**
- * Counts events while things go wrong. For the long form, see docs/once-per-id.md.
+ * Counts events while things go wrong. For the long form, see docs/exactly-once.md.
  *
  * <p>The sources replay, so {@code atLeastOnce} must overcount. That shows that the same faults
- * would fail {@code oncePerId} if its deduplication were taken out.
+ * would fail the other modes if their record were taken out.
  */
 @Tag("slow")
 class FaultTest {
@@ -34,7 +34,7 @@ class FaultTest {
   private static final Duration TIMEOUT = Duration.ofMillis(300);
   private static final String[] DURABLE = {"--appendonly", "yes", "--appendfsync", "always"};
 
-  @InBothModes
+  @InEveryMode
   void oneServer(Mode mode) {
     try (RedisServer server = RedisServer.start(DURABLE);
         LoopbackProxy proxy = LoopbackProxy.to(server.port());
@@ -56,7 +56,7 @@ class FaultTest {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void cluster(Mode mode) {
     Random random = new Random(SEED);
     try (RedisCluster cluster = RedisCluster.start(DURABLE);
@@ -82,7 +82,7 @@ class FaultTest {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void sentinel(Mode mode) {
     try (RedisSentinels servers = RedisSentinels.start();
         ReplayingSource source = source(mode, Endpoints.of(servers).waitForReplicas(1))) {
@@ -143,7 +143,7 @@ class FaultTest {
           key, Long.valueOf(key.equals("total") ? redis.hget(key, "events") : redis.get(key)));
     }
     System.out.printf("%s counted %d of %d%n", mode, actual.get("total"), expected.get("total"));
-    if (mode == Mode.ONCE_PER_ID) {
+    if (mode.isExact()) {
       assertThat(actual).isEqualTo(expected);
     } else {
       assertThat(actual)

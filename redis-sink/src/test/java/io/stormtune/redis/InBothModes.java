@@ -11,5 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
-@EnumSource(Mode.class)
+@EnumSource(
+    value = Mode.class,
+    names = {"AT_LEAST_ONCE", "ONCE_PER_ID"})
 @interface InBothModes {}

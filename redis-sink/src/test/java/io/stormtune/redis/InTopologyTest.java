@@ -14,10 +14,13 @@ import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -69,6 +72,29 @@ class InTopologyTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("5000");
   }
 
+  @InExactModes
+  void tuplesOfOneMessageThatShareTheirMarkAreNeverAckedUnwritten(Mode mode) throws Exception {
+    ACKED.set(0);
+    RedisWriter keepCause = (letter, to) -> to.rpush("causes", letter.getStringByField("cause"));
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("numbers", new Numbers(1_000, false));
+    builder.setBolt("split", new FiveTuplesEach()).shuffleGrouping("numbers");
+    builder
+        .setBolt("sink", mode.to(RedisEndpoint.standalone(server.uri()).build(), COUNT).build())
+        .shuffleGrouping("split");
+    builder
+        .setBolt("dead-letters", RedisSinkBolt.atLeastOnce(server.uri(), keepCause).build())
+        .shuffleGrouping("sink", RedisSinkBolt.DEAD_LETTER_STREAM);
+    try (var unused = storm.submit("split", Map.of(), builder.createTopology())) {
+      await().atMost(Duration.ofMinutes(2)).until(() -> ACKED.get() == 1_000);
+    }
+
+    assertThat(redis.get("n")).isEqualTo("1000");
+    assertThat(redis.llen("causes")).isEqualTo(4_000);
+    assertThat(redis.lindex("causes", 0))
+        .contains(mode == Mode.ONCE_PER_ID ? "[id]" : "[topic, partition] and offset", "index");
+  }
+
   private static void run(Map<String, Object> config, RedisSinkBolt.Builder sink, Numbers spout)
       throws Exception {
     ACKED.set(0);
@@ -79,6 +105,19 @@ class InTopologyTest extends WithRedis {
     StormTopology topology = builder.createTopology();
     try (LocalStorm.Running running = storm.submit("numbers", config, topology)) {
       await().atMost(Duration.ofMinutes(2)).until(() -> ACKED.get() == emits);
+    }
+  }
+
+  private static final class FiveTuplesEach extends BaseBasicBolt {
+    @Override
+    public void execute(Tuple number, BasicOutputCollector collector) {
+      int id = number.getInteger(0);
+      IntStream.range(0, 5).forEach(i -> collector.emit(new Values(id, "t", 0, id, 0L, i)));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("id", "topic", "partition", "offset", "timestamp", "index"));
     }
   }
 

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /** One bad tuple fails alone. */
 class LastingFailureTest extends WithRedis {
-  @InBothModes
+  @InEveryMode
   void theOneTupleThatHitsTheWrongTypeIsFailedAndTheOthersAreAcked(Mode mode) {
     redis.rpush("a-list", "x");
     try (SinkTask task = SinkTask.start(mode.to(server), harness -> harness)) {
@@ -29,7 +29,7 @@ class LastingFailureTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("99");
   }
 
-  @InBothModes
+  @InEveryMode
   void aDeadLetterIsAnchoredAndCarriesTheValuesAndTheCause(Mode mode) {
     redis.set("word", "abc");
     try (SinkTask task = SinkTask.start(mode.to(server))) {
@@ -43,7 +43,7 @@ class LastingFailureTest extends WithRedis {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void aWriterThatThrowsSendsNoneOfItsWrites(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       Tuple bad =
@@ -60,7 +60,7 @@ class LastingFailureTest extends WithRedis {
     assertThat(redis.mget("first", "next")).containsExactly(null, "v");
   }
 
-  @InBothModes
+  @InEveryMode
   void aTupleWithOneRefusedWriteInThreeIsNotAcked(Mode mode) {
     redis.rpush("a-list", "x");
     try (SinkTask task = SinkTask.start(mode.to(server), harness -> harness)) {
@@ -77,11 +77,10 @@ class LastingFailureTest extends WithRedis {
       assertThat(task.harness().awaitAcked(1)).containsExactly(good);
     }
     assertThat(redis.mget("before", "after"))
-        .containsExactly(
-            mode == Mode.ONCE_PER_ID ? new String[] {"10", null} : new String[] {"11", "1"});
+        .containsExactly(mode.isExact() ? new String[] {"10", null} : new String[] {"11", "1"});
   }
 
-  @InBothModes
+  @InEveryMode
   void onlyTheIncrementThatOverflowsIsRejected(Mode mode) {
     redis.set("n", Long.toString(Long.MAX_VALUE - 5));
     try (SinkTask task = SinkTask.start(mode.to(server))) {
@@ -94,7 +93,7 @@ class LastingFailureTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo(Long.toString(Long.MAX_VALUE));
   }
 
-  @InBothModes
+  @InEveryMode
   void anInvalidArgumentDoesNotSpoilTheCommandThatItWouldShare(Mode mode) {
     List<Consumer<RedisWrites>> invalid =
         List.of(

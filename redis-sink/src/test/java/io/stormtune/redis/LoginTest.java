@@ -32,7 +32,7 @@ class LoginTest extends WithRedis {
     redis.aclSetUser("storm", "on", ">hunter2", "~*", "+@all");
   }
 
-  @InBothModes
+  @InEveryMode
   void theUriNamesTheUserAndTheDatabase(Mode mode) {
     redis.aclSetUser("default", "off");
     try (SinkTask task =
@@ -44,7 +44,7 @@ class LoginTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("1");
   }
 
-  @InBothModes
+  @InEveryMode
   void aWrongPasswordNamesTheHostAndTheCauseAndIsNeverShown(Mode mode) {
     RedisSinkBolt.Builder sink = mode.to("redis://storm:tr0ub4dor@" + server.address());
     try (SinkTask task = SinkTask.start(sink)) {

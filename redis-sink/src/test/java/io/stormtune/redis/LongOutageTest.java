@@ -10,10 +10,10 @@ import org.junit.jupiter.api.Test;
 class LongOutageTest extends WithRedis {
   private static final int KEYS = 1_000;
 
-  @Test
-  void withIdsTheLaterWriteWinsThoughTheEarlierOneTimedOutAndIsReplayed() {
+  @InExactModes
+  void withARecordTheLaterWriteWinsThoughTheEarlierOneTimedOutAndIsReplayed(Mode mode) {
     server.kill();
-    try (SinkTask task = SinkTask.start(Mode.ONCE_PER_ID.to(server))) {
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
       setAll(task, "v1");
       task.awaitError();
       task.harness().advance(Duration.ofSeconds(20));
@@ -30,6 +30,31 @@ class LongOutageTest extends WithRedis {
     }
     String[] keys = IntStream.range(0, KEYS).mapToObj(i -> "key:" + i).toArray(String[]::new);
     assertThat(server.<List<String>>call(client -> client.mget(keys))).containsOnly("v2");
+  }
+
+  @Test
+  void withoutARecordTheHigherVersionWinsThoughTheEarlierWriteIsReplayedAfterIt() {
+    server.kill();
+    try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server))) {
+      setAllIfNewer(task, 1);
+      task.awaitError();
+      task.harness().advance(Duration.ofSeconds(20));
+      setAllIfNewer(task, 2);
+      task.harness().advance(Duration.ofSeconds(20));
+      task.harness().awaitFailed(KEYS);
+      server.restart();
+      task.settle();
+
+      setAllIfNewer(task, 1);
+      task.settle();
+    }
+    String[] keys = IntStream.range(0, KEYS).mapToObj(i -> "key:" + i).toArray(String[]::new);
+    assertThat(server.<List<String>>call(client -> client.mget(keys))).containsOnly("v2");
+  }
+
+  private static void setAllIfNewer(SinkTask task, int version) {
+    IntStream.range(0, KEYS)
+        .forEach(i -> task.send(redis -> redis.setIfNewer("key:" + i, "v" + version, version)));
   }
 
   private static void setAll(SinkTask task, String value) {

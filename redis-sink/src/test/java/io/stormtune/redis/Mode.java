@@ -5,10 +5,15 @@ import java.util.function.Consumer;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 
-/** The two guarantees, for tests that hold under both. */
+/** The sink's modes, for tests that hold in several. */
 enum Mode {
   AT_LEAST_ONCE,
-  ONCE_PER_ID;
+  ONCE_PER_ID,
+  ONCE_PER_OFFSET;
+
+  boolean isExact() {
+    return this != AT_LEAST_ONCE;
+  }
 
   /** Returns a sink for a {@link SinkTask}, whose tuples carry their own writes. */
   RedisSinkBolt.Builder to(RedisEndpoint endpoint) {
@@ -16,9 +21,11 @@ enum Mode {
   }
 
   RedisSinkBolt.Builder to(RedisEndpoint endpoint, RedisWriter writer) {
-    return this == AT_LEAST_ONCE
-        ? RedisSinkBolt.atLeastOnce(endpoint, writer)
-        : RedisSinkBolt.oncePerId(endpoint, new Fields("id"), writer);
+    return switch (this) {
+      case AT_LEAST_ONCE -> RedisSinkBolt.atLeastOnce(endpoint, writer);
+      case ONCE_PER_ID -> RedisSinkBolt.oncePerId(endpoint, new Fields("id"), writer);
+      case ONCE_PER_OFFSET -> RedisSinkBolt.oncePerOffset(endpoint, "test", writer);
+    };
   }
 
   RedisSinkBolt.Builder to(String uri) {

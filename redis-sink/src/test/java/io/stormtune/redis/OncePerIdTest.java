@@ -5,8 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.testing.BoltHarness;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.UUID;
@@ -14,31 +18,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.tuple.Fields;
-import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OncePerIdTest extends WithRedis {
   private static final Consumer<RedisWrites> COUNT = writes -> writes.incrBy("n", 1);
-
-  @Test
-  void aReplayIsSkippedInTheSameBatchInALaterOneAndInAnotherTask() {
-    try (SinkTask one = SinkTask.start(ONCE_PER_ID.to(server));
-        SinkTask other = SinkTask.start(ONCE_PER_ID.to(server))) {
-      one.send(7, COUNT);
-      one.write(7, COUNT);
-      one.write(7, COUNT);
-      other.send(8, COUNT);
-      other.write(7L, COUNT);
-
-      assertThat(one.harness().acked()).hasSize(3);
-      assertThat(other.harness().acked()).hasSize(2);
-      assertThat(one.count("duplicates")).isEqualTo(2);
-      assertThat(other.count("duplicates")).isEqualTo(1);
-    }
-    assertThat(redis.get("n")).isEqualTo("2");
-  }
 
   @Test
   void idsThatOnlyLookAlikeAreToldApart() {
@@ -69,7 +54,7 @@ class OncePerIdTest extends WithRedis {
   }
 
   @Test
-  void aNullUnfitOrMissingIdRejectsItsTupleAlone() {
+  void aNullOrUnfitIdRejectsItsTupleAlone() {
     try (SinkTask task = SinkTask.start(ONCE_PER_ID.to(server))) {
       task.send(null, COUNT);
       task.send(new Object(), COUNT);
@@ -77,27 +62,6 @@ class OncePerIdTest extends WithRedis {
 
       assertThat(task.causes().get(0)).contains("id field id is null");
       assertThat(task.causes().get(1)).contains("java.lang.Object");
-    }
-    RedisWriter count = (tuple, writes) -> writes.incrBy("n", 1);
-    try (SinkTask task =
-        SinkTask.start(RedisSinkBolt.oncePerId(server.uri(), new Fields("offset"), count))) {
-      task.write(COUNT);
-
-      assertThat(task.causes().get(0)).contains("offset", "[id, writes]");
-    }
-    assertThat(redis.get("n")).isEqualTo("1");
-  }
-
-  @Test
-  void twoCopiesOfABadTupleAreBothRejectedAndAReplayIsWrittenOnceTheCauseIsGone() {
-    redis.set("n", "text");
-    try (SinkTask task = SinkTask.start(ONCE_PER_ID.to(server))) {
-      List<Tuple> copies = List.of(task.send(1, COUNT), task.send(1, COUNT));
-      task.settle();
-      assertThat(task.deadLetters()).isEqualTo(copies);
-
-      redis.del("n");
-      task.write(1, COUNT);
     }
     assertThat(redis.get("n")).isEqualTo("1");
   }
@@ -115,18 +79,6 @@ class OncePerIdTest extends WithRedis {
   }
 
   @Test
-  void flushedScriptsAreLoadedAgain() {
-    try (SinkTask task = SinkTask.start(ONCE_PER_ID.to(server))) {
-      task.write(COUNT);
-      redis.scriptFlush();
-      task.write(COUNT);
-
-      assertThat(task.harness().errors()).isEmpty();
-    }
-    assertThat(redis.get("n")).isEqualTo("2");
-  }
-
-  @Test
   void aRetentionTooShortForTheMessageTimeoutIsRefused() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> SinkTask.start(ONCE_PER_ID.to(server).retention(Duration.ofSeconds(59))))
@@ -135,37 +87,37 @@ class OncePerIdTest extends WithRedis {
 
   @Test
   void theDefaultRetentionGrowsWithTheMessageTimeout() {
+    redis.configSet("slowlog-log-slower-than", "0");
     try (SinkTask task =
         SinkTask.start(
             ONCE_PER_ID.to(server),
             harness -> harness.config(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 86_400))) {
       task.write(COUNT);
     }
-    assertThat(redis.ttl("stormtune:v1:test:bolt:clock"))
-        .isGreaterThan(Duration.ofDays(7 + 2 * 4).toSeconds());
+    String fourDays = Long.toString(Duration.ofDays(4).toMillis());
+    assertThat(redis.slowlogGet(128)).anyMatch(request -> request.getArgs().contains(fourDays));
   }
 
   @Test
-  void aServerThatCanEvictIsNotWrittenToUntilThatChanges() {
-    redis.configSet("maxmemory-policy", "volatile-lru");
-    try (SinkTask task = SinkTask.start(ONCE_PER_ID.to(server))) {
-      task.send(COUNT);
-      assertThat(task.awaitError()).contains("volatile-lru", "noeviction", "assumeNoEviction");
-      assertThat(redis.dbSize()).isZero();
+  void aRecordThatTheFirstReleaseWroteStillStopsReplaysAndLosesItsTtls() throws IOException {
+    restoreReleasedRecord();
+    assertThat(redis.ttl("stormtune:v1:views:store:clock")).isPositive();
 
-      redis.configSet("maxmemory-policy", "noeviction");
+    replayReleasedIdsAndSendOneMore(server.uri());
 
-      task.harness().awaitAcked(1);
-    }
     assertThat(redis.get("n")).isEqualTo("1");
+    assertThat(redis.keys("stormtune:*")).allMatch(key -> redis.ttl(key) == -1);
   }
 
   @Test
-  void theUserCanVouchForAServerWhosePolicyCannotBeRead() {
-    try (SinkTask task = SinkTask.start(asUserWithout("info").assumeNoEviction())) {
-      task.write(COUNT);
-    }
+  void theRightsThatTheFirstReleaseAskedForStillOpenItsRecord() throws IOException {
+    restoreReleasedRecord();
+
+    replayReleasedIdsAndSendOneMore(userWithTheListedRights());
+
     assertThat(redis.get("n")).isEqualTo("1");
+    assertThat(redis.ttl("stormtune:v1:views:store:clock"))
+        .isGreaterThan(Duration.ofDays(36_000).toSeconds());
   }
 
   @ParameterizedTest
@@ -188,21 +140,9 @@ class OncePerIdTest extends WithRedis {
     assertThat(redis.lrange("list", 0, -1)).containsExactly("a");
   }
 
-  @Test
-  void theRightsThatTheManualListsAreEnough() {
-    String needed =
-        "eval evalsha info time type exists get mget set hget hmget hset pexpire copy rename unlink"
-            + " zadd zscore zremrangebyrank";
-    redis.aclSetUser("storm", "on", ">secret", "~stormtune:*", "~n", "+incrby");
-    Stream.of(needed.split(" ")).forEach(command -> redis.aclSetUser("storm", "+" + command));
-    try (SinkTask task =
-        SinkTask.start(ONCE_PER_ID.to("redis://storm:secret@" + server.address()))) {
-      task.write(COUNT);
-    }
-    assertThat(redis.get("n")).isEqualTo("1");
-  }
-
-  /** These bytes are in users' servers. The expected ones follow from docs/once-per-id.md alone. */
+  /**
+   * These bytes are in users' servers. The expected ones follow from docs/stored-formats.md alone.
+   */
   @Test
   void theStoredFormatIsVersionOne() {
     RedisWriter count = (tuple, writes) -> writes.incrBy("n", 1);
@@ -220,6 +160,48 @@ class OncePerIdTest extends WithRedis {
                 shard.getBytes(UTF_8), HexFormat.of().parseHex("55154e6140d44cc41a4915d96235")))
         .asString()
         .isEqualTo(Integer.toString(1 | 1 << 31));
+  }
+
+  /** The file says how 0.1.0 came to write these keys. */
+  private void restoreReleasedRecord() throws IOException {
+    try (InputStream in = getClass().getResourceAsStream("id-record-0.1.0.txt")) {
+      for (String line : Bytes.text(in.readAllBytes()).split("\n", 0)) {
+        if (!line.startsWith("#")) {
+          String[] words = line.split(" ", 3);
+          redis.restore(words[0], Long.parseLong(words[1]), Base64.getDecoder().decode(words[2]));
+        }
+      }
+    }
+  }
+
+  private static void replayReleasedIdsAndSendOneMore(String uri) {
+    RedisWriter count = (tuple, writes) -> writes.incrBy("n", 1);
+    RedisSinkBolt sink = RedisSinkBolt.oncePerId(uri, new Fields("source", "id"), count).build();
+    try (BoltHarness harness =
+        BoltHarness.of(sink)
+            .input("source", "id")
+            .componentId("store")
+            .config(Config.TOPOLOGY_NAME, "views")
+            .realTime()
+            .start()) {
+      for (long offset = 0; offset <= 100; offset++) {
+        harness.send("log", offset);
+      }
+      for (int i = 0; i < 5; i++) {
+        harness.send("queue", new UUID(7, i));
+        harness.send("queue", "order-" + i);
+      }
+      harness.awaitAcked(111);
+    }
+  }
+
+  private String userWithTheListedRights() {
+    String needed =
+        "eval evalsha info time type exists get mget set hget hmget hset pexpire copy rename unlink"
+            + " zadd zscore zremrangebyrank";
+    redis.aclSetUser("storm", "on", ">secret", "~stormtune:*", "~n", "+incrby");
+    Stream.of(needed.split(" ")).forEach(command -> redis.aclSetUser("storm", "+" + command));
+    return "redis://storm:secret@" + server.address();
   }
 
   private RedisSinkBolt.Builder asUserWithout(String command) {

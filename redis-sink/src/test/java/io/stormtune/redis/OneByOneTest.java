@@ -21,7 +21,7 @@ class OneByOneTest extends WithRedis {
   private static final int REFERENCE = 1;
   private static final int BACKUP = 2;
 
-  @InBothModes
+  @InEveryMode
   void foldingAndFusingDoNotShow(Mode mode) {
     try (Jedis reference = server.client()) {
       reference.select(REFERENCE);
@@ -76,7 +76,7 @@ class OneByOneTest extends WithRedis {
     }
   }
 
-  /** Returns whether Redis took all. Under {@code oncePerId}, a refusal undoes the other steps. */
+  /** Returns whether Redis took all. In an exact mode, a refusal undoes the other steps. */
   private static boolean sendOneByOne(Jedis redis, List<Step> steps, Mode mode) {
     List<String> keys = steps.stream().map(Step::key).distinct().toList();
     keys.forEach(key -> redis.copy(key, key, BACKUP, true));
@@ -91,7 +91,7 @@ class OneByOneTest extends WithRedis {
         taken = false;
       }
     }
-    boolean undo = !taken && mode == Mode.ONCE_PER_ID;
+    boolean undo = !taken && mode.isExact();
     if (undo) {
       keys.forEach(redis::del);
     }

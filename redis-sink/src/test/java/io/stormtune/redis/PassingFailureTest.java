@@ -18,7 +18,7 @@ import redis.clients.jedis.Protocol;
 class PassingFailureTest extends WithRedis {
   private static final Consumer<RedisWrites> COUNT = writes -> writes.incrBy("n", 1);
 
-  @InBothModes
+  @InEveryMode
   void aSinkThatStartsBeforeRedisWaitsForIt(Mode mode) {
     server.kill();
     try (SinkTask task = SinkTask.start(mode.to(server))) {
@@ -33,7 +33,7 @@ class PassingFailureTest extends WithRedis {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void whatRanBehindAWriteRefusedForMemoryRunsAgain(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       redis.configSet("maxmemory", "1");
@@ -66,7 +66,7 @@ class PassingFailureTest extends WithRedis {
     assertThat(redis.info("commandstats")).contains("cmdstat_publish:calls=1,");
   }
 
-  @InBothModes
+  @InEveryMode
   void nothingIsAckedWhileRedisLoadsItsData(Mode mode) {
     try (RedisServer slow =
             RedisServer.start(
@@ -86,7 +86,7 @@ class PassingFailureTest extends WithRedis {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void aPrimaryThatBecameAReplicaIsWaitedFor(Mode mode) {
     try (RedisServer other = RedisServer.start();
         SinkTask task = SinkTask.start(mode.to(server))) {
@@ -102,7 +102,7 @@ class PassingFailureTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("1");
   }
 
-  @InBothModes
+  @InEveryMode
   void aWriteThatRedisStopsReadingTimesOutAndIsSentAgain(Mode mode) {
     byte[] large = new byte[24 << 20];
     try (LoopbackProxy proxy = LoopbackProxy.to(server.port());
@@ -119,7 +119,7 @@ class PassingFailureTest extends WithRedis {
     assertThat(redis.strlen("k")).isEqualTo(large.length);
   }
 
-  @InBothModes
+  @InEveryMode
   void aFrozenRedisIsSentABatchOnceAndLaterRepliesFindTheirOwnCommands(Mode mode) {
     redis.rpush("a-list", "x");
     try (SinkTask task = SinkTask.start(mode.to(impatient(server.uri(), 100)))) {
@@ -137,10 +137,10 @@ class PassingFailureTest extends WithRedis {
       assertThat(task.deadLetters()).containsExactly(bad);
     }
     // The frozen server still runs the one copy that it was sent.
-    assertThat(Long.parseLong(redis.get("n"))).isBetween(1L, mode == Mode.ONCE_PER_ID ? 1L : 2L);
+    assertThat(Long.parseLong(redis.get("n"))).isBetween(1L, mode.isExact() ? 1L : 2L);
   }
 
-  @InBothModes
+  @InEveryMode
   void aLostReplyRepeatsAnIncrementOnlyAtLeastOnce(Mode mode) {
     try (LoopbackProxy proxy = LoopbackProxy.to(server.port());
         SinkTask task = SinkTask.start(mode.to(proxy.uri()))) {
@@ -151,7 +151,7 @@ class PassingFailureTest extends WithRedis {
         task.write(COUNT);
       }
     }
-    assertThat(redis.get("n")).isEqualTo(mode == Mode.ONCE_PER_ID ? "1" : "2");
+    assertThat(redis.get("n")).isEqualTo(mode.isExact() ? "1" : "2");
   }
 
   @Test
@@ -159,7 +159,7 @@ class PassingFailureTest extends WithRedis {
     server.kill();
     try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server))) {
       Tuple anchored = task.send(COUNT);
-      Tuple unanchored = task.harness().sendUnanchored("id", COUNT);
+      Tuple unanchored = task.harness().sendUnanchored(SinkTask.valuesOf("id", COUNT));
       task.awaitError();
 
       task.harness().advance(Duration.ofSeconds(31));
@@ -208,7 +208,7 @@ class PassingFailureTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("100");
   }
 
-  @InBothModes
+  @InEveryMode
   void aConnectionThatTheServerClosedIsReplaced(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       task.write(COUNT);

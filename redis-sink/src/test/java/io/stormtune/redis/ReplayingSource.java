@@ -17,6 +17,7 @@ import org.apache.storm.tuple.Tuple;
 final class ReplayingSource implements AutoCloseable {
   static final int COUNTERS = 20;
   private static final int TASKS = 3;
+  private static final int PARTITIONS = 2;
 
   private final BoltHarness.Builder template;
   private final List<BoltHarness> tasks = new ArrayList<>();
@@ -25,7 +26,11 @@ final class ReplayingSource implements AutoCloseable {
   private int events;
 
   ReplayingSource(RedisSinkBolt.Builder sink, long seed) {
-    template = BoltHarness.of(sink.build()).input("id").realTime().patience(Duration.ofMinutes(2));
+    template =
+        BoltHarness.of(sink.build())
+            .input("id", "topic", "partition", "offset", "timestamp")
+            .realTime()
+            .patience(Duration.ofMinutes(2));
     random = new Random(seed);
     while (tasks.size() < TASKS) {
       tasks.add(template.start());
@@ -85,7 +90,7 @@ final class ReplayingSource implements AutoCloseable {
   }
 
   private void sendToAnyTask(int id) {
-    tasks.get(random.nextInt(TASKS)).send(id);
+    tasks.get(random.nextInt(TASKS)).send(id, "events", id % PARTITIONS, id / PARTITIONS, 7L * id);
   }
 
   private void noteAcks(BoltHarness task) {

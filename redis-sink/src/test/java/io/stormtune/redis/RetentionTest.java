@@ -3,6 +3,7 @@ package io.stormtune.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.codahale.metrics.Gauge;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
@@ -18,6 +19,8 @@ class RetentionTest extends WithRedis {
   /** Ids below 8,192 share a shard, so writing one ages them all. */
   private int nextId = 100;
 
+  private int idStep = 1;
+
   @Test
   void anIdIsKeptForTheRetentionAndForgottenLater() {
     try (SinkTask task = start()) {
@@ -32,8 +35,33 @@ class RetentionTest extends WithRedis {
       task.write(2, COUNT);
       assertThat(redis.get("n")).isEqualTo("3");
     }
-    assertThat(redis.keys("stormtune:*"))
-        .allSatisfy(key -> assertThat(redis.ttl(key)).isPositive());
+    assertThat(redis.keys("stormtune:*")).allMatch(key -> redis.ttl(key) == -1);
+  }
+
+  @Test
+  void pastTheRetentionIdsAreKeptUntilTheRecordOutgrowsItsBudget() {
+    // This leaves each generation of each shard room for eight fields of 32 ids.
+    try (SinkTask task = start(64 << 10)) {
+      task.write(1, COUNT);
+      task.write(2, COUNT);
+      keepWritingUntilAged(task, LONGER);
+      task.write(1, COUNT);
+      assertThat(redis.get("n")).isEqualTo("2");
+      assertThat(rememberedSeconds(task)).isGreaterThanOrEqualTo(LONGER.toSeconds());
+
+      idStep = 32;
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .pollInSameThread()
+          .pollInterval(Duration.ofMillis(20))
+          .until(
+              () -> {
+                task.write(nextId(), OTHER);
+                return rememberedSeconds(task) < LONGER.toSeconds();
+              });
+      task.write(2, COUNT);
+      assertThat(redis.get("n")).isEqualTo("3");
+    }
   }
 
   @Test
@@ -44,8 +72,8 @@ class RetentionTest extends WithRedis {
     Thread.sleep(LONGER.toMillis());
 
     try (SinkTask task = start()) {
-      task.write(nextId++, OTHER);
-      task.write(nextId++, OTHER);
+      task.write(nextId(), OTHER);
+      task.write(nextId(), OTHER);
       task.write(1, COUNT);
     }
     assertThat(redis.get("n")).isEqualTo("1");
@@ -61,7 +89,7 @@ class RetentionTest extends WithRedis {
       for (int replay = 1; System.nanoTime() < end; replay++) {
         failing.send(1, writes -> writes.incrBy("text", 1));
         failing.awaitFailed(replay);
-        healthy.write(nextId++, OTHER);
+        healthy.write(nextId(), OTHER);
       }
     }
 
@@ -71,9 +99,23 @@ class RetentionTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("1");
   }
 
+  private static long rememberedSeconds(SinkTask task) {
+    return (Long) task.harness().metric("remembered-seconds", Gauge.class).getValue();
+  }
+
+  private int nextId() {
+    nextId += idStep;
+    return nextId;
+  }
+
+  /** Starts a sink that has no room for ids past the retention. */
   private SinkTask start() {
+    return start(0);
+  }
+
+  private SinkTask start(long budget) {
     return SinkTask.start(
-        Mode.ONCE_PER_ID.to(server).retention(RETENTION),
+        Mode.ONCE_PER_ID.to(server).retention(RETENTION).recordBudget(budget),
         harness -> harness.config(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false));
   }
 
@@ -84,7 +126,7 @@ class RetentionTest extends WithRedis {
         .pollInterval(Duration.ofMillis(20))
         .until(
             () -> {
-              task.write(nextId++, OTHER);
+              task.write(nextId(), OTHER);
               String running = redis.hget("stormtune:v1:test:bolt:clock", "running");
               return Long.parseLong(running) >= age.toMillis();
             });

@@ -40,7 +40,7 @@ class SentinelTest {
     assertThat(redis.primary().<String>call(client -> client.get("n"))).isEqualTo("2");
   }
 
-  @InBothModes
+  @InEveryMode
   void anAckWaitsForTheReplica(Mode mode) {
     RedisServer replica = redis.replica();
     try (SinkTask task = SinkTask.start(mode.to(Endpoints.of(redis).waitForReplicas(1).build()))) {

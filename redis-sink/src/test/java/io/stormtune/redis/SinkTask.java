@@ -6,6 +6,8 @@ import com.codahale.metrics.Counter;
 import io.stormtune.testing.BoltHarness;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -16,6 +18,10 @@ import org.apache.storm.tuple.Tuple;
  */
 record SinkTask(BoltHarness harness) implements AutoCloseable {
   static final Duration FLUSH_INTERVAL = Duration.ofMillis(10);
+  private static final String[] FIELDS = {
+    "id", "writes", "topic", "partition", "offset", "timestamp"
+  };
+  private static final Map<String, Long> OFFSETS_OF_OTHER_IDS = new ConcurrentHashMap<>();
   private static final AtomicLong NEXT_ID = new AtomicLong(1_000_000);
 
   static SinkTask start(RedisSinkBolt.Builder sink) {
@@ -23,7 +29,7 @@ record SinkTask(BoltHarness harness) implements AutoCloseable {
   }
 
   static SinkTask start(RedisSinkBolt.Builder sink, UnaryOperator<BoltHarness.Builder> setting) {
-    return new SinkTask(setting.apply(BoltHarness.of(sink.build()).input("id", "writes")).start());
+    return new SinkTask(setting.apply(BoltHarness.of(sink.build()).input(FIELDS)).start());
   }
 
   /** Sends a tuple with an id of its own. */
@@ -31,8 +37,18 @@ record SinkTask(BoltHarness harness) implements AutoCloseable {
     return send(NEXT_ID.incrementAndGet(), writes);
   }
 
+  /** Sends a tuple whose offset follows from its id, so that it is a replay in every mode. */
   Tuple send(Object id, Consumer<RedisWrites> writes) {
-    return harness.send(id, writes);
+    return harness.send(valuesOf(id, writes));
+  }
+
+  static Object[] valuesOf(Object id, Consumer<RedisWrites> writes) {
+    long offset =
+        id instanceof Number number
+            ? number.longValue()
+            : OFFSETS_OF_OTHER_IDS.computeIfAbsent(
+                String.valueOf(id), any -> NEXT_ID.incrementAndGet());
+    return new Object[] {id, writes, "views", 0, offset, 0L};
   }
 
   /** Makes the batch that is filling due. */

@@ -14,16 +14,17 @@ record Step(Consumer<RedisWrites> write, List<String> command) {
   /** The kinds of write that suit each type of key. Those for any type are added to each. */
   private static final List<List<String>> BY_TYPE =
       List.of(
-          List.of("INCRBY", "INCRBY", "INCRBYFLOAT", "SET", "SETEX"),
-          List.of("HSET", "HDEL", "HINCRBY", "HINCRBY", "HINCRBYFLOAT"),
+          List.of("INCRBY", "INCRBY", "INCRBYFLOAT", "SET", "SETEX", "SETNX", "SET NX"),
+          List.of("HSET", "HDEL", "HINCRBY", "HINCRBY", "HINCRBYFLOAT", "HSETNX"),
           List.of("SADD", "SREM"),
-          List.of("ZADD", "ZINCRBY", "ZREM"),
+          List.of("ZADD", "ZINCRBY", "ZREM", "ZADD NX", "ZADD GT", "ZADD LT"),
           List.of("LPUSH", "RPUSH", "LTRIM"),
           List.of("PFADD"),
           List.of("SETBIT"),
           List.of("GEOADD", "ZREM"),
           List.of("XADD"));
 
+  private static final List<String> EXPIRES = List.of("EXPIRE", "EXPIRE", "EXPIRE NX", "EXPIRE GT");
   private static final int[][] RANGES = {{0, 2}, {-3, -1}, {1, -1}, {0, -2}, {0, -1}, {2, 1}};
 
   static final int TYPES = BY_TYPE.size();
@@ -32,7 +33,7 @@ record Step(Consumer<RedisWrites> write, List<String> command) {
   static Step draw(Random random, String key, int type) {
     int dice = random.nextInt(20);
     List<String> names = dice == 0 ? List.of("DEL") : BY_TYPE.get(type);
-    return of(dice == 1 || dice == 2 ? "EXPIRE" : pick(random, names), key, random);
+    return of(dice == 1 || dice == 2 ? pick(random, EXPIRES) : pick(random, names), key, random);
   }
 
   String key() {
@@ -116,7 +117,35 @@ record Step(Consumer<RedisWrites> write, List<String> command) {
               "*",
               member,
               value);
-      default -> throw new AssertionError(name);
+      default -> conditional(step, member, value, real, ttl);
+    };
+  }
+
+  private static Step conditional(
+      Maker step, String member, String value, double real, Duration ttl) {
+    String key = step.key();
+    byte[] k = key.getBytes(UTF_8);
+    byte[] m = member.getBytes(UTF_8);
+    byte[] v = value.getBytes(UTF_8);
+    long seconds = ttl.toSeconds();
+    return switch (step.name()) {
+      case "SETNX" -> step.of(r -> r.setnx(key, value), r -> r.setnx(k, v), value);
+      case "SET NX" ->
+          step.of(
+              r -> r.setnx(key, value, ttl), r -> r.setnx(k, v, ttl), value, "NX", "EX", seconds);
+      case "HSETNX" ->
+          step.of(r -> r.hsetnx(key, member, value), r -> r.hsetnx(k, m, v), member, value);
+      case "ZADD NX" ->
+          step.of(r -> r.zaddNx(key, real, member), r -> r.zaddNx(k, real, m), "NX", real, member);
+      case "ZADD GT" ->
+          step.of(r -> r.zaddGt(key, real, member), r -> r.zaddGt(k, real, m), "GT", real, member);
+      case "ZADD LT" ->
+          step.of(r -> r.zaddLt(key, real, member), r -> r.zaddLt(k, real, m), "LT", real, member);
+      case "EXPIRE NX" ->
+          step.of(r -> r.expireNx(key, ttl), r -> r.expireNx(k, ttl), seconds, "NX");
+      case "EXPIRE GT" ->
+          step.of(r -> r.expireGt(key, ttl), r -> r.expireGt(k, ttl), seconds, "GT");
+      default -> throw new AssertionError(step.name());
     };
   }
 
@@ -128,7 +157,9 @@ record Step(Consumer<RedisWrites> write, List<String> command) {
     Step of(Consumer<RedisWrites> asText, Consumer<RedisWrites> asBytes, Object... arguments) {
       return new Step(
           binary ? asBytes : asText,
-          Stream.concat(Stream.of(name, key), Stream.of(arguments).map(String::valueOf)).toList());
+          Stream.concat(
+                  Stream.of(name.split(" ")[0], key), Stream.of(arguments).map(String::valueOf))
+              .toList());
     }
   }
 }

@@ -20,7 +20,7 @@ class TlsTest {
     certificates = Certificates.createIn(folder);
   }
 
-  @InBothModes
+  @InEveryMode
   void aPrivateAuthorityAndAClientCertificateAreUsed(Mode mode) {
     try (TlsRedis redis = TlsRedis.start(certificates, "--tls-auth-clients", "yes")) {
       Certificates.Identity client = certificates.client();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Histogram;
 import com.codahale.metrics.Timer;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -12,15 +13,19 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPubSub;
+import redis.clients.jedis.resps.Slowlog;
 
 /** What a sink does while Redis is well and the tuples are good. */
 class WritingTest extends WithRedis {
-  @InBothModes
+  @InEveryMode
   void theLastTuplesBeforeSilenceAreWrittenAfterTheFlushInterval(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server).flushSize(100).maxBatchSize(100))) {
       for (int i = 0; i < 1_037; i++) {
@@ -36,7 +41,7 @@ class WritingTest extends WithRedis {
     }
   }
 
-  @InBothModes
+  @InEveryMode
   void shuttingDownWritesWhatIsLeft(Mode mode) {
     SinkTask task = SinkTask.start(mode.to(server));
     Tuple tuple = task.send(writes -> writes.set("k", "v"));
@@ -47,7 +52,7 @@ class WritingTest extends WithRedis {
     assertThat(task.harness().acked()).containsExactly(tuple);
   }
 
-  @InBothModes
+  @InEveryMode
   void aKeyThatIsDeletedLastIsAbsent(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       task.send(writes -> writes.set("k", "1"));
@@ -58,7 +63,7 @@ class WritingTest extends WithRedis {
     assertThat(redis.exists("k")).isFalse();
   }
 
-  @InBothModes
+  @InEveryMode
   void aNewKeyOfAnyTypeGetsItsTtl(Mode mode) {
     List<String> keys = List.of("hash", "list", "set", "zset", "stream");
     try (SinkTask task = SinkTask.start(mode.to(server))) {
@@ -75,7 +80,7 @@ class WritingTest extends WithRedis {
     assertThat(keys).allSatisfy(key -> assertThat(redis.ttl(key)).isBetween(3_000L, 3_600L));
   }
 
-  @InBothModes
+  @InEveryMode
   void aTupleThatWritesNothingIsAcked(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       task.send(writes -> {});
@@ -87,7 +92,7 @@ class WritingTest extends WithRedis {
     assertThat(redis.exists("set")).isFalse();
   }
 
-  @InBothModes
+  @InEveryMode
   void anyBytesArriveAsTheyWereWhenTheWriterRan(Mode mode) {
     byte[] key = {0, (byte) 0xff, '\r', '\n', '{'};
     byte[] buffer = {1, 2};
@@ -100,7 +105,7 @@ class WritingTest extends WithRedis {
     assertThat(redis.get("мир ') end --")).isEqualTo("\r\nFLUSHALL\r\n");
   }
 
-  @InBothModes
+  @InEveryMode
   void oneTupleMayMakeMoreWritesThanLuaCanUnpack(Mode mode) {
     String[] members = IntStream.range(0, 20_000).mapToObj(i -> "m" + i).toArray(String[]::new);
     try (SinkTask task = SinkTask.start(mode.to(server))) {
@@ -118,7 +123,7 @@ class WritingTest extends WithRedis {
     assertThat(redis.mget(members)).containsOnly("1");
   }
 
-  @InBothModes
+  @InEveryMode
   void aSubscriberFindsTheValueThatAMessageAnnounces(Mode mode) throws Exception {
     BlockingQueue<String> found = new ArrayBlockingQueue<>(10);
     JedisPubSub subscriber =
@@ -154,6 +159,97 @@ class WritingTest extends WithRedis {
     }
   }
 
+  @InEveryMode
+  void foldedFloatsAddUpAsTheirDecimalsDo(Mode mode) {
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      for (int i = 0; i < 10; i++) {
+        task.send(
+            writes -> {
+              writes.incrByFloat("string", 0.1);
+              writes.hincrByFloat("hash", "f", 0.1);
+              writes.zincrby("zset", 0.1, "m");
+            });
+      }
+      DoubleStream.of(0.1, 0.2).forEach(x -> task.send(writes -> writes.incrByFloat("small", x)));
+      DoubleStream.of(1e17, 1).forEach(x -> task.send(writes -> writes.incrByFloat("large", x)));
+      DoubleStream.of(1e300, 1e-9, -1e300)
+          .forEach(x -> task.send(writes -> writes.incrByFloat("cancelled", x)));
+    }
+    assertThat(redis.mget("string", "small", "large", "cancelled"))
+        .containsExactly("1", "0.3", "100000000000000001", "0.000000001");
+    assertThat(redis.hget("hash", "f")).isEqualTo("1");
+    assertThat(redis.zscore("zset", "m")).isEqualTo(1);
+  }
+
+  @InEveryMode
+  void noRequestHasMoreWordsThanServerlessRedisTakes(Mode mode) {
+    redis.configSet(Map.of("slowlog-log-slower-than", "0", "slowlog-max-len", "1000000"));
+    String[] names = IntStream.range(0, 5_000).mapToObj(i -> "m" + i).toArray(String[]::new);
+    try (SinkTask task = SinkTask.start(mode.to(server).flushSize(5_001))) {
+      for (String name : names) {
+        task.send(
+            name,
+            writes -> {
+              writes.hincrBy("hash", name, 1);
+              writes.setIfNewer("latest:" + name, name, 1);
+            });
+      }
+      task.write(
+          writes -> {
+            for (String name : names) {
+              writes.set(name, "v");
+              writes.geoadd("places", 1, 2, name);
+              writes.hsetIfNewer("wide", Map.of(name, "v"), 1);
+            }
+          });
+    }
+    assertThat(redis.slowlogGet(1_000_000)).allMatch(request -> wordsIn(request) <= 3_999);
+    assertThat(redis.dbSize()).isGreaterThan(15_000);
+    assertThat(List.of(redis.hlen("hash"), redis.hlen("wide"), redis.zcard("places")))
+        .containsOnly(5_000L);
+  }
+
+  /** Each of these tuples needs a round trip of its own. The work for one must not grow. */
+  @Test
+  void trimsThatCannotBeRepeatedCostNoMoreInALargeBatch() {
+    long inSmallBatches = writersCpuForTrims(100);
+    long inOneBatch = writersCpuForTrims(8_000);
+
+    assertThat(inOneBatch).isLessThan(3 * inSmallBatches);
+    assertThat(redis.lrange("list", 0, -1)).containsExactly("7999");
+  }
+
+  private long writersCpuForTrims(int batchSize) {
+    redis.del("list");
+    redis.rpush("list", "first");
+    String component = "trims-" + batchSize + "-";
+    try (SinkTask task =
+        SinkTask.start(
+            Mode.AT_LEAST_ONCE.to(server).flushSize(batchSize).maxBatchSize(batchSize),
+            harness -> harness.componentId(component).patience(Duration.ofMinutes(2)))) {
+      for (int i = 0; i < 8_000; i++) {
+        String value = Integer.toString(i);
+        task.send(
+            writes -> {
+              writes.rpush("list", value);
+              writes.ltrim("list", 1, -1);
+            });
+      }
+      task.settle();
+      return Thread.getAllStackTraces().keySet().stream()
+          .filter(thread -> thread.getName().contains(component))
+          .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()))
+          .sum();
+    }
+  }
+
+  /** The slow log keeps 31 words, and then says how many more there were. */
+  private static int wordsIn(Slowlog request) {
+    List<String> words = request.getArgs();
+    Matcher more = Pattern.compile("(\\d+) more arguments").matcher(words.get(words.size() - 1));
+    return more.find() ? words.size() - 1 + Integer.parseInt(more.group(1)) : words.size();
+  }
+
   @Test
   void aBatchBecomesFewCommandsOfAThousandElementsAtMost() {
     try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server).flushSize(2_500))) {
@@ -173,7 +269,7 @@ class WritingTest extends WithRedis {
     assertThat(redis.get("n")).isEqualTo("2500");
   }
 
-  @InBothModes
+  @InEveryMode
   void metricsDescribeTheBatches(Mode mode) {
     SinkTask task = SinkTask.start(mode.to(server));
     for (int i = 0; i < 8; i++) {

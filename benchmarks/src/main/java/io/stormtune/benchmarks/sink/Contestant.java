@@ -22,14 +22,22 @@ record Contestant(String name, IRichBolt bolt) {
         RedisSinkBolt.atLeastOnce(target.endpoint(), write.ours()).flushSize(flushSize).build());
   }
 
-  static Contestant oncePerId(Target target, Fields id, Write write) {
-    return oncePerId(target, id, write, FLUSH_SIZE);
+  static Contestant oncePerOffset(Target target, Write write) {
+    return oncePerOffset(target, write, FLUSH_SIZE);
   }
 
-  static Contestant oncePerId(Target target, Fields id, Write write, int flushSize) {
+  static Contestant oncePerOffset(Target target, Write write, int flushSize) {
+    return new Contestant(
+        "oncePerOffset",
+        RedisSinkBolt.oncePerOffset(target.endpoint(), "bench", write.ours())
+            .flushSize(flushSize)
+            .build());
+  }
+
+  static Contestant oncePerId(Target target, Fields id, Write write) {
     return new Contestant(
         "oncePerId",
-        RedisSinkBolt.oncePerId(target.endpoint(), id, write.ours()).flushSize(flushSize).build());
+        RedisSinkBolt.oncePerId(target.endpoint(), id, write.ours()).flushSize(FLUSH_SIZE).build());
   }
 
   static Contestant ackOnly() {

@@ -119,7 +119,8 @@ final class FaultCase {
     redis.call(client -> client.set(NOT_A_LIST, "text"));
     BitSet good = new BitSet();
     IntStream.range(0, fault.events).filter(n -> fault.keyOf(n).equals(LIST)).forEach(good::set);
-    Events events = Events.of(n -> new Values(fault.keyOf(n), Long.toString(n), 0, n, ""));
+    Events events =
+        Events.of(n -> new Values(fault.keyOf(n), Long.toString(n), 0, n, "", "events", 0L));
     Map<String, Object> config = Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, EVENTS);
     int fails;
     try (var running = bench.submit(events.spout(), events.watch(contestant.bolt()), 1, config)) {

@@ -1,13 +1,10 @@
 package io.stormtune.benchmarks.sink;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.stormtune.benchmarks.Table;
 import io.stormtune.redis.RedisSinkBolt;
 import io.stormtune.testbed.RedisServer;
 import io.stormtune.testbed.Waiting;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -20,9 +17,6 @@ import redis.clients.jedis.Jedis;
 final class ForgettingCase {
   private static final int IDS = 1_000_000;
   private static final String RECORD = "stormtune:*";
-
-  /** Expiries come this many times closer together than in use, which only makes it harder. */
-  private static final int TIME_LAPSE = 3_000;
 
   /** Enough to reach every part of the record in one batch, which is the worst case. */
   private static final int BURST = 2_000;
@@ -44,7 +38,6 @@ final class ForgettingCase {
       ForgettingCase test = new ForgettingCase(bench, redis);
       new Table("Redis sink: forgetting a million ids", "How", "Another client's longest PING, ms")
           .row("oncePerId, while it writes", test.whileWriting())
-          .row("oncePerId, after the topology has stopped", test.afterStopping())
           .row("one set that expires", test.oneSet())
           .print();
     }
@@ -60,16 +53,6 @@ final class ForgettingCase {
       events.awaitStart();
       return longestPingUntilForgotten(() -> events.send(BURST));
     }
-  }
-
-  private double afterStopping() throws Exception {
-    remember();
-    try (Jedis client = redis.client()) {
-      Map<String, Long> ttls = client.keys(RECORD).stream().collect(toMap(k -> k, client::pttl));
-      long first = Collections.min(ttls.values());
-      ttls.forEach((key, ttl) -> client.pexpire(key, 500 + (ttl - first) / TIME_LAPSE));
-    }
-    return longestPingUntilForgotten(() -> {});
   }
 
   private double oneSet() {
@@ -97,6 +80,7 @@ final class ForgettingCase {
     return RedisSinkBolt.oncePerId(redis.uri(), workload.idFields(), Write.COUNT.ours())
         .namespace("forgetting")
         .retention(retention)
+        .recordBudget(0)
         .build();
   }
 

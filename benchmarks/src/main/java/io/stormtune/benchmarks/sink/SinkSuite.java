@@ -47,9 +47,9 @@ public final class SinkSuite {
             speed.countFile(file);
           }
         });
-    cases.put("once-offsets", () -> OncePerIdCase.speed(bench, zipf));
-    cases.put("once-uuids", () -> OncePerIdCase.speed(bench, zipf.withUuids()));
-    cases.put("once-memory", () -> OncePerIdCase.memory(bench));
+    cases.put("once-offsets", () -> ExactCases.speed(bench, zipf));
+    cases.put("once-uuids", () -> ExactCases.speed(bench, zipf.withUuids()));
+    cases.put("once-memory", () -> ExactCases.memory(bench));
     cases.put("forgetting", () -> ForgettingCase.run(bench));
     cases.put("latency", quiet::latency);
     cases.put("idle", quiet::idle);

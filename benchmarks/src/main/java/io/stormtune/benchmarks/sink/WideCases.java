@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Locale;
 
-/** Many workloads, a row each: both modes beside the largest pipeline that the input can fill. */
+/** Many workloads, a row each: two modes beside the largest pipeline that the input can fill. */
 final class WideCases {
   private record Row(String name, Workload workload, Write write) {}
 
@@ -104,7 +104,7 @@ final class WideCases {
             "Its speed",
             "atLeastOnce",
             "Over the peer",
-            "oncePerId",
+            "oncePerOffset",
             "Over atLeastOnce");
     for (Row row : rows) {
       if (!bench.wants(row.name())) {
@@ -117,7 +117,7 @@ final class WideCases {
               MOST_PIPELINE_BYTES / workload.valueBytes());
       Contestant peer = Contestant.pipeline(target, size, row.write());
       Contestant plain = Contestant.atLeastOnce(target, row.write(), FLUSH_SIZE);
-      Contestant exact = Contestant.oncePerId(target, workload.idFields(), row.write(), FLUSH_SIZE);
+      Contestant exact = Contestant.oncePerOffset(target, row.write(), FLUSH_SIZE);
       Rounds<Speed> rounds = bench.race(ROUNDS, servers, workload, List.of(peer, plain, exact));
       double peerSpeed = rounds.median(peer.name(), Speed::perSecond);
       double plainSpeed = rounds.median(plain.name(), Speed::perSecond);

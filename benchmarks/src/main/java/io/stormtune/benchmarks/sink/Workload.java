@@ -19,7 +19,8 @@ import org.apache.storm.tuple.Values;
  * @param calm whether idle executors soon sleep, where Storm's default keeps waking them
  */
 record Workload(LongFunction<String> keys, int valueBytes, boolean uuids, int tasks, boolean calm) {
-  static final Fields FIELDS = new Fields("key", "value", "partition", "offset", "uuid");
+  static final Fields FIELDS =
+      new Fields("key", "value", "partition", "offset", "uuid", "topic", "timestamp");
   static final int KEY = 0;
   static final int VALUE = 1;
   static final int POSITION = 3;
@@ -30,6 +31,7 @@ record Workload(LongFunction<String> keys, int valueBytes, boolean uuids, int ta
   static final int DRAWS = 1 << 21;
   private static final int ZIPF_KEYS = 100_000;
   private static final int PARTITIONS = 8;
+  private static final long FIRST_TIMESTAMP = 1_700_000_000_000L;
   private static final int MOST_PENDING = 8_000;
   private static final int MOST_PENDING_BYTES = 256 << 20;
 
@@ -91,7 +93,13 @@ record Workload(LongFunction<String> keys, int valueBytes, boolean uuids, int ta
     String value = "v".repeat(valueBytes);
     return n ->
         new Values(
-            keys.apply(n), value, (int) (n % PARTITIONS), n / PARTITIONS, uuids ? uuid(n) : "");
+            keys.apply(n),
+            value,
+            (int) (n % PARTITIONS),
+            n / PARTITIONS,
+            uuids ? uuid(n) : "",
+            "events",
+            FIRST_TIMESTAMP + n / 1_000);
   }
 
   private static String uuid(long seed) {

@@ -13,6 +13,9 @@ public final class Command {
   /** Whether the command goes to a Cluster node that is still importing its slot. */
   public boolean asking;
 
+  /** Whether the user chose the words, so that any error may be theirs. */
+  public boolean usersOwn;
+
   public Outcome outcome = Outcome.UNANSWERED;
 
   /** Redis's message, if the outcome is an error. */
@@ -38,7 +41,7 @@ public final class Command {
   }
 
   public void fail(String message) {
-    outcome = Outcome.ofError(message);
+    outcome = usersOwn ? Outcome.ofUsersError(message) : Outcome.ofError(message);
     error = message;
   }
 

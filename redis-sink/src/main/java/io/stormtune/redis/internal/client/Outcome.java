@@ -52,6 +52,16 @@ public enum Outcome {
     };
   }
 
+  /** Judges an error to an arbitrary command. It lasts unless it is about the server's state. */
+  static Outcome ofUsersError(String message) {
+    return switch (message.split(" ", 2)[0]) {
+      case "MOVED", "ASK", "TRYAGAIN" -> ofError(message);
+      case "OOM", "LOADING", "READONLY", "BUSY", "MISCONF", "MASTERDOWN", "CLUSTERDOWN" -> PASSING;
+      case "NOREPLICAS", "NOAUTH", "WRONGPASS", "NOPERM" -> PASSING;
+      default -> LASTING;
+    };
+  }
+
   public static boolean isOverflow(String message) {
     return message.startsWith(OVERFLOW);
   }

@@ -27,6 +27,10 @@ public final class RoutingClient {
     this.argumentLimits = new ArgumentLimits(pool);
   }
 
+  ConnectionSettings settings() {
+    return deployment.connectionSettings();
+  }
+
   /**
    * Returns where keys go now. Only this says whether the servers are a Cluster.
    *

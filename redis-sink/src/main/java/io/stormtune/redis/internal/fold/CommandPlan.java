@@ -24,6 +24,8 @@ public final class CommandPlan {
   private final List<List<KeyRun>> levels = new ArrayList<>();
   private final List<KeyRun> publishes = new ArrayList<>();
   private boolean revisitsKeys;
+  private boolean removesVersions;
+  private boolean callsScripts;
 
   private @Nullable Object tuple;
 
@@ -49,17 +51,18 @@ public final class CommandPlan {
       publishes.add(new KeyRun(write, 0, true));
       return;
     }
+    if (write.op == Op.COMMAND) {
+      addUsersOwn(write);
+      return;
+    }
+    removesVersions |= write.versionKey != null && write.op.removesValues();
     boolean appends = write.op.fold == Op.Fold.APPEND && write.op != Op.LTRIM;
     KeyRun run = latest.get(write.key);
     int lowest = appends && (run == null || run != appendedTo) ? floor : 0;
     if (run == null || run.level < lowest || !run.absorb(write)) {
       revisitsKeys |= run != null;
-      run = new KeyRun(write, Math.max(lowest, run == null ? 0 : run.level + 1), run == null);
+      run = open(write, Math.max(lowest, run == null ? 0 : run.level + 1), run == null);
       latest.put(write.key, run);
-      while (levels.size() <= run.level) {
-        levels.add(new ArrayList<>());
-      }
-      levels.get(run.level).add(run);
     }
     floor = Math.max(floor, run.level + 1);
     appendedTo = appends ? run : null;
@@ -69,19 +72,57 @@ public final class CommandPlan {
     return latest.containsKey(key);
   }
 
+  /** Returns whether a command of the user's would follow some other kind of write to its keys. */
+  public boolean wouldFollowAnother(Write command) {
+    for (Bytes key : command.statedKeys) {
+      KeyRun run = latest.get(key);
+      if (run != null && !run.first.write.isCommandLike(command)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether {@link #commandsBySlot} has made a call of a script. */
+  public boolean callsScripts() {
+    return callsScripts;
+  }
+
   /** Returns whether some key has more than one run. */
   public boolean revisitsKeys() {
     return revisitsKeys;
   }
 
-  /** Returns the commands, each for one key. */
+  /** Returns the commands, each for one key. A versioned one has its versions' key second. */
   public List<Command> commandsByKey() {
     return commands(null);
   }
 
-  /** Returns the commands, in which sets and deletes of keys in one slot are fused. */
+  /** Returns the commands, in which sets, deletes and versioned writes in one slot are fused. */
   public List<Command> commandsBySlot(ToIntFunction<Bytes> slotOf) {
     return commands(slotOf);
+  }
+
+  /** Puts a command above all earlier writes of its tuple and to its keys, and below later ones. */
+  private void addUsersOwn(Write write) {
+    int level = floor;
+    for (Bytes key : write.statedKeys) {
+      KeyRun earlier = latest.get(key);
+      level = earlier == null ? level : Math.max(level, earlier.level + 1);
+    }
+    KeyRun run = open(write, level, false);
+    write.statedKeys.forEach(key -> latest.put(key, run));
+    floor = level + 1;
+    appendedTo = null;
+  }
+
+  private KeyRun open(Write write, int level, boolean firstOnKey) {
+    KeyRun run = new KeyRun(write, level, firstOnKey);
+    while (levels.size() <= level) {
+      levels.add(new ArrayList<>());
+    }
+    levels.get(level).add(run);
+    return run;
   }
 
   private List<Command> commands(@Nullable ToIntFunction<Bytes> slotOf) {
@@ -89,19 +130,27 @@ public final class CommandPlan {
     for (List<KeyRun> level : levels) {
       Map<Integer, FusedCommand> sets = new HashMap<>();
       Map<Integer, FusedCommand> deletes = new HashMap<>();
+      Map<Integer, VersionedCall> versioned = new HashMap<>();
       for (KeyRun run : level) {
         Write write = run.first.write;
         boolean plain = write.op == Op.DEL || (write.op == Op.SET && run.first.number == 0);
         if (slotOf != null && plain && !write.alone) {
           int slot = slotOf.applyAsInt(write.key);
           fuseAcrossKeys(run.first, write.op == Op.SET ? sets : deletes, slot, commands);
+        } else if (slotOf != null && write.op.isVersioned()) {
+          addVersioned(run, versioned, slotOf.applyAsInt(write.key), commands);
         } else {
           addBody(run, commands);
         }
       }
+      versioned.values().forEach(call -> addCall(call, commands));
       for (KeyRun run : level) {
         addAlone(run.cap, commands);
         addAlone(run.ttl, commands);
+        if (removesVersions) {
+          removeVersions(run.first, commands);
+          removeVersions(run.ttl, commands);
+        }
       }
     }
     publishes.forEach(run -> addAlone(run.first, commands));
@@ -117,6 +166,35 @@ public final class CommandPlan {
       commands.add(fused.command);
     }
     fused.carryWithKey(folded);
+  }
+
+  private void addVersioned(
+      KeyRun run, Map<Integer, VersionedCall> open, int slot, List<Command> commands) {
+    for (FoldedWrite folded = run.first; folded != null; folded = folded.next) {
+      boolean alone = folded.write.alone;
+      VersionedCall call =
+          alone ? new VersionedCall() : open.computeIfAbsent(slot, any -> new VersionedCall());
+      call.carry(folded);
+      if (alone || call.isFull()) {
+        open.remove(slot, call);
+        addCall(call, commands);
+      }
+    }
+  }
+
+  private void addCall(VersionedCall call, List<Command> commands) {
+    // The first call carries the script's source, so none depends on what the server remembers.
+    commands.add(call.toCommand(!callsScripts));
+    callsScripts = true;
+  }
+
+  private static void removeVersions(@Nullable FoldedWrite first, List<Command> commands) {
+    for (FoldedWrite folded = first; folded != null; folded = folded.next) {
+      Bytes versionKey = folded.write.versionKey;
+      if (versionKey != null && folded.write.op.removesValues()) {
+        commands.add(FusedCommand.onVersions(folded, versionKey));
+      }
+    }
   }
 
   private static void addBody(KeyRun run, List<Command> commands) {

@@ -2,6 +2,8 @@ package io.stormtune.redis.internal.fold;
 
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +15,16 @@ public final class FoldedWrite {
 
   public final KeyRun run;
 
-  /** The last write folded in. */
+  /** The write that stands for all those folded in. */
   Write write;
 
   /** The sum of the integer increments, the TTL or the cap. */
   long number;
 
   private double real;
+
+  /** The sum of several float increments in decimal, which is how Redis reads each of them. */
+  private @Nullable BigDecimal exactSum;
 
   /** Whether this is the sum of several increments, which may overflow where one would not. */
   public boolean summed;
@@ -55,38 +60,64 @@ public final class FoldedWrite {
         if (!Double.isFinite(real + later.real)) {
           return false;
         }
+        exactSum = (exactSum == null ? decimalOf(real) : exactSum).add(decimalOf(later.real));
         real += later.real;
       }
       default -> {
-        number = later.number;
-        real = later.real;
+        if (isReplacedBy(later)) {
+          write = later;
+          number = later.number;
+          real = later.real;
+        }
       }
     }
-    write = later;
     later.folded = this;
     return true;
+  }
+
+  private boolean isReplacedBy(Write later) {
+    return switch (later.op.fold) {
+      case FIRST -> false;
+      // A TTL is a number and a score is a real. The other of the two is zero.
+      case GREATEST -> later.number > number || later.real > real;
+      case LEAST -> later.real < real;
+      case NEWEST -> later.version >= write.version;
+      default -> true;
+    };
   }
 
   /** Adds the arguments that follow the key. */
   void addArguments(List<byte[]> to) {
     switch (write.op) {
-      case SET -> {
+      case SET, SET_NX -> {
         to.add(write.value);
+        addCondition(to);
         if (number > 0) {
           to.add(PX);
           to.add(Bytes.decimal(number));
         }
       }
       case DEL -> {}
-      case PEXPIRE, INCRBY -> to.add(Bytes.decimal(number));
-      case INCRBYFLOAT -> to.add(Bytes.decimal(real));
-      case HSET -> addBoth(to, member(), write.value);
+      case PEXPIRE, PEXPIRE_NX, PEXPIRE_GT, INCRBY -> {
+        to.add(Bytes.decimal(number));
+        addCondition(to);
+      }
+      case SETIFNEWER -> {
+        addBoth(to, write.value, Bytes.decimal(write.version));
+        to.add(Bytes.decimal(number));
+      }
+      case HSETIFNEWER -> {
+        addBoth(to, member(), write.value);
+        to.add(Bytes.decimal(write.version));
+      }
+      case INCRBYFLOAT -> to.add(realText());
+      case HSET, HSETNX -> addBoth(to, member(), write.value);
       case HINCRBY, SETBIT -> addBoth(to, member(), Bytes.decimal(number));
-      case HINCRBYFLOAT -> addBoth(to, member(), Bytes.decimal(real));
-      case ZADD, ZINCRBY -> addBoth(to, Bytes.decimal(real), member());
+      case HINCRBYFLOAT -> addBoth(to, member(), realText());
+      case ZADD, ZADD_NX, ZADD_GT, ZADD_LT, ZINCRBY -> addBoth(to, realText(), member());
       case HDEL, SADD, SREM, ZREM, PFADD -> to.add(member());
       case LPUSH, RPUSH, PUBLISH -> to.add(write.value);
-      case LTRIM -> to.addAll(write.arguments);
+      case LTRIM, COMMAND -> to.addAll(write.arguments);
       case XADD -> {
         // Trimming a stream exactly is slow, and the last of equal caps does the work of all.
         if (number != Write.NO_CAP && (next == null || next.number != number)) {
@@ -99,6 +130,28 @@ public final class FoldedWrite {
         to.add(member());
       }
     }
+  }
+
+  void addCondition(List<byte[]> to) {
+    if (write.op.condition != null) {
+      to.add(write.op.condition);
+    }
+  }
+
+  private byte[] realText() {
+    if (exactSum == null) {
+      return Bytes.decimal(real);
+    }
+    // Redis's long doubles have 19 digits on x86, and 34 on ARM.
+    return Bytes.utf8(exactSum.round(MathContext.DECIMAL128).toString());
+  }
+
+  /** Returns the number that a double is printed as. Printing is slow, and few need it. */
+  private static BigDecimal decimalOf(double value) {
+    long millionths = Math.round(value * 1e6);
+    return Math.abs(value) < 1e9 && millionths / 1e6 == value
+        ? BigDecimal.valueOf(millionths, 6)
+        : BigDecimal.valueOf(value);
   }
 
   private byte[] member() {

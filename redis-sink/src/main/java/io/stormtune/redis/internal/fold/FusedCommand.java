@@ -3,6 +3,8 @@ package io.stormtune.redis.internal.fold;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 
 /** A command that is being filled with folded writes. */
 public final class FusedCommand {
@@ -14,21 +16,44 @@ public final class FusedCommand {
   final Command command = new Command(new ArrayList<>(4));
   private int elements;
 
-  private FusedCommand(byte[] name) {
-    command.words.add(name);
-  }
+  private FusedCommand() {}
 
   /** Returns a command for the write's key that carries the write. */
   static FusedCommand carrying(FoldedWrite folded) {
-    FusedCommand fused = new FusedCommand(folded.write.op.word);
-    fused.command.asking = folded.write.importer != null;
-    fused.carryWithKey(folded);
+    Write write = folded.write;
+    FusedCommand fused = new FusedCommand();
+    List<byte[]> words = fused.command.words;
+    fused.command.asking = write.importer != null;
+    fused.command.usersOwn = write.op == Op.COMMAND;
+    if (write.op != Op.COMMAND) {
+      words.add(write.op.word);
+      words.add(write.key.data);
+    }
+    if (write.op.isVersioned()) {
+      words.add(Objects.requireNonNull(write.versionKey).data);
+    } else if (write.op.variadic) {
+      folded.addCondition(words);
+    }
+    fused.carry(folded);
     return fused;
+  }
+
+  /**
+   * Returns a command that does to the key's versions what the write does to the key. Nothing waits
+   * for its outcome, since a version without a value only takes up memory.
+   */
+  static Command onVersions(FoldedWrite folded, Bytes versionKey) {
+    Command command = new Command(new ArrayList<>(List.of(folded.write.op.word, versionKey.data)));
+    command.asking = folded.write.importer != null;
+    folded.addArguments(command.words);
+    return command;
   }
 
   /** Returns an {@code MSET} or a {@code DEL} that has no keys yet. */
   static FusedCommand forManyKeys(Op op) {
-    return new FusedCommand(op == Op.SET ? MSET : op.word);
+    FusedCommand fused = new FusedCommand();
+    fused.command.words.add(op == Op.SET ? MSET : op.word);
+    return fused;
   }
 
   void carryWithKey(FoldedWrite folded) {

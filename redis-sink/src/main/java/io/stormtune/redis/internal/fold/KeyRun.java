@@ -39,17 +39,20 @@ public final class KeyRun {
   /** Takes the key's next write, unless that would change the outcome. */
   boolean absorb(Write write) {
     Write opener = first.write;
-    if (write.alone || opener.alone) {
+    if (write.alone || opener.alone || opener.op == Op.COMMAND) {
       return false;
     }
-    if (write.op == Op.PEXPIRE && opener.op != Op.PEXPIRE) {
-      absorbTtl(write);
-      return true;
+    if (write.op.isExpiry() && !opener.op.isExpiry()) {
+      return absorbTtl(write);
     }
     if (write.op == Op.LTRIM) {
       return absorbCap(write);
     }
     if (write.op.family() != opener.op.family()) {
+      return false;
+    }
+    if (write.op == Op.SETIFNEWER && ttl != null) {
+      // Whether it removes the TTL is known only in Redis.
       return false;
     }
     if (write.op.fold == Op.Fold.APPEND) {
@@ -62,16 +65,21 @@ public final class KeyRun {
     return absorbByMember(write);
   }
 
-  private void absorbTtl(Write write) {
+  private boolean absorbTtl(Write write) {
     if (first.write.op.family() == Op.SET) {
+      if (write.op != Op.PEXPIRE) {
+        return false;
+      }
       // A SET carries its own TTL, and after a DEL there is nothing to expire.
       first.number = write.number;
       write.folded = first;
-    } else if (ttl == null) {
-      ttl = new FoldedWrite(this, write);
-    } else {
-      ttl.fold(write);
+      return true;
     }
+    if (ttl != null) {
+      return ttl.fold(write);
+    }
+    ttl = new FoldedWrite(this, write);
+    return true;
   }
 
   private boolean absorbCap(Write write) {

@@ -1,6 +1,7 @@
 package io.stormtune.redis.internal.fold;
 
 import io.stormtune.redis.internal.client.Bytes;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
@@ -16,7 +17,7 @@ public final class Write {
   public final Bytes key;
 
   /** The field, member or bit offset, for commands that address a part of the key. */
-  final @Nullable Bytes member;
+  public final @Nullable Bytes member;
 
   // The executor's thread fills in those of these that the command has.
   public byte[] value = NO_VALUE;
@@ -30,6 +31,15 @@ public final class Write {
 
   /** The range of an {@code LTRIM}; on a push, the cap that the same tuple applies right after. */
   public @Nullable ListTrim trim;
+
+  /** What a versioned write compares. */
+  public long version;
+
+  /** Where the key's versions are, if this write compares them or should remove them too. */
+  public @Nullable Bytes versionKey;
+
+  /** All keys of an {@link Op#COMMAND}, whose words are the arguments. */
+  public List<Bytes> statedKeys = List.of();
 
   // The rest belongs to the writer's thread.
 
@@ -51,9 +61,28 @@ public final class Write {
     this.member = member;
   }
 
+  /** Returns whether both are the user's own commands, of one name. */
+  boolean isCommandLike(Write other) {
+    return op == Op.COMMAND
+        && other.op == Op.COMMAND
+        && Arrays.equals(arguments.get(0), other.arguments.get(0));
+  }
+
+  /** Returns the length of the longest word that is sent for this write. */
+  public int longestArgument() {
+    int longest = Math.max(value.length, (versionKey == null ? key : versionKey).data.length);
+    for (byte[] argument : arguments) {
+      longest = Math.max(longest, argument.length);
+    }
+    return Math.max(longest, member == null ? 0 : member.data.length);
+  }
+
   /** Estimates the heap that this write holds, with its share of a plan. */
   public long bytes() {
     long bytes = 200L + key.data.length + value.length + (member == null ? 0 : member.data.length);
+    if (versionKey != null) {
+      bytes += 48 + versionKey.data.length;
+    }
     for (int i = 0; i < arguments.size(); i++) {
       bytes += 24 + arguments.get(i).length;
     }

@@ -12,9 +12,9 @@ import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a tuple's id fields into an {@link Id}. Not thread-safe.
+ * Turns a tuple's id fields into a {@link Mark}. Not thread-safe.
  *
- * <p>This is a stored format, laid down in {@code docs/once-per-id.md}. When the last field is a
+ * <p>This is a stored format, laid down in {@code docs/stored-formats.md}. When the last field is a
  * whole number, its low five bits pick the bit and the next eight end the hash field, so that 8,192
  * neighbours share a digest and a shard. The digest is SHA-256 because ids may come from outside,
  * and whoever could make two collide could have another's tuple dropped.
@@ -37,16 +37,12 @@ final class IdDigester {
     }
   }
 
-  /** Returns the tuple's id, or throws if a field is missing, null or of an unfit type. */
-  Id of(Tuple tuple) {
+  /** Returns the tuple's id, or throws if a field is null or of an unfit type. */
+  Mark of(Tuple tuple) {
     encoded.clear();
     long number = 0;
     for (int i = 0; i < fields.size(); i++) {
       String name = fields.get(i);
-      if (!tuple.contains(name)) {
-        throw new IllegalArgumentException(
-            "the id field " + name + " is not among the tuple's fields " + tuple.getFields());
-      }
       Object value = tuple.getValueByField(name);
       if (i == fields.size() - 1 && isWhole(value)) {
         number = ((Number) value).longValue();
@@ -59,17 +55,17 @@ final class IdDigester {
   }
 
   /** Returns a stand-in for a tuple that has no id, which is the same for its replays. */
-  Id ofValues(Tuple tuple) {
+  Mark ofValues(Tuple tuple) {
     encoded.clear();
     put('V', Bytes.utf8(Arrays.deepToString(tuple.getValues().toArray())));
     return finish(0);
   }
 
-  private Id finish(long number) {
+  private Mark finish(long number) {
     sha256.update(encoded.array(), 0, encoded.position());
     byte[] field = Arrays.copyOf(sha256.digest(), DIGEST_BYTES + 1);
     field[DIGEST_BYTES] = (byte) (number >> BIT_BITS);
-    return new Id(new Bytes(field), 1 << (number & 31));
+    return new Mark(new Mark.Word(new Bytes(field), 0), 1 << (number & 31), 0);
   }
 
   private void encode(@Nullable Object value, String name) {
@@ -110,7 +106,7 @@ final class IdDigester {
     return encoded;
   }
 
-  private static boolean isWhole(@Nullable Object value) {
+  static boolean isWhole(@Nullable Object value) {
     return value instanceof Long
         || value instanceof Integer
         || value instanceof Short

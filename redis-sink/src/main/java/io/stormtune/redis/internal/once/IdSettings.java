@@ -1,6 +1,5 @@
 package io.stormtune.redis.internal.once;
 
-import java.io.Serializable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -14,14 +13,11 @@ import org.jspecify.annotations.Nullable;
  * What the user has chosen for {@code oncePerId}. A null stands for a default that is known only
  * once the topology runs.
  *
- * @param noEviction whether the user vouches for the server's eviction policy
+ * @param budgetBytes the size up to which the record keeps ids that are past the retention
  */
 public record IdSettings(
-    List<String> fields,
-    @Nullable Duration retention,
-    @Nullable String namespace,
-    boolean noEviction)
-    implements Serializable {
+    List<String> fields, @Nullable Duration retention, @Nullable String namespace, long budgetBytes)
+    implements RecordSettings {
   private static final Duration USUAL_RETENTION = Duration.ofMinutes(10);
 
   public IdSettings {
@@ -35,9 +31,24 @@ public record IdSettings(
     if (namespace != null && namespace.isBlank()) {
       throw new IllegalArgumentException("namespace must not be blank");
     }
+    if (budgetBytes < 0) {
+      throw new IllegalArgumentException(
+          "recordBudget must not be negative, but was " + budgetBytes);
+    }
   }
 
-  public Duration retentionUnder(Map<String, Object> config) {
+  @Override
+  public String mode() {
+    return "oncePerId";
+  }
+
+  @Override
+  public String adviceOnSharedMarks() {
+    return "the same id in %s; emit each tuple's index within its message, and add that field to the id fields"
+        .formatted(fields);
+  }
+
+  Duration retentionUnder(Map<String, Object> config) {
     int timeout =
         ObjectReader.getBoolean(config.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true)
             ? ObjectReader.getInt(config.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS), 30)
@@ -55,7 +66,7 @@ public record IdSettings(
     return retention;
   }
 
-  public String namespaceIn(Map<String, Object> config, TopologyContext context) {
+  String namespaceIn(Map<String, Object> config, TopologyContext context) {
     return namespace != null
         ? namespace
         : config.get(Config.TOPOLOGY_NAME) + ":" + context.getThisComponentId();

@@ -5,8 +5,10 @@ import io.stormtune.redis.internal.client.Command;
 import io.stormtune.redis.internal.client.LuaScript;
 import io.stormtune.redis.internal.client.Pipeline;
 import io.stormtune.redis.internal.client.RedisException;
+import io.stormtune.redis.internal.client.Routes;
 import io.stormtune.redis.internal.client.RoutingClient;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,22 +30,23 @@ final class RetentionHold {
   private static final LuaScript SCRIPT = new LuaScript(RetentionHold.class, "hold.lua");
 
   /** Ids past this many between two visits are left to be told when they fail again. */
-  private static final int MOST_UNTOLD = 10_000;
+  private static final int MOST_UNTOLD = 3_000;
 
   private final RoutingClient client;
-  private final IdRecord record;
+  private final String namespace;
+  private final Duration retention;
   private final IdDigester digester;
   private final long intervalNanos;
-  private final Set<Id> untold = new HashSet<>();
+  private final Set<Mark> untold = new HashSet<>();
   private long nextVisit = System.nanoTime();
   private boolean on;
 
-  RetentionHold(RoutingClient client, IdRecord record, List<String> idFields) {
+  RetentionHold(RoutingClient client, String namespace, Duration retention, List<String> idFields) {
     this.client = client;
-    this.record = record;
+    this.namespace = namespace;
+    this.retention = retention;
     this.digester = new IdDigester(idFields);
-    this.intervalNanos =
-        TimeUnit.MILLISECONDS.toNanos(Math.min(1_000, record.retentionMillis() / 20));
+    this.intervalNanos = TimeUnit.MILLISECONDS.toNanos(Math.min(1_000, retention.toMillis() / 20));
   }
 
   void failing(Tuple tuple) {
@@ -58,7 +61,7 @@ final class RetentionHold {
     return on;
   }
 
-  private Id idOf(Tuple tuple) {
+  private Mark idOf(Tuple tuple) {
     try {
       return digester.of(tuple);
     } catch (IllegalArgumentException e) {
@@ -74,8 +77,10 @@ final class RetentionHold {
     // In doubt, hold: remembering too long costs memory, but forgetting too soon costs exactness.
     on = true;
     try {
-      Command visit = visit();
-      client.query(new Pipeline().add(client.routes().nodeOf(record.homeSlot()), visit));
+      Routes routes = client.routes();
+      int home = routes.slotOf(new Bytes(Bytes.utf8(namespace)));
+      Command visit = visit(IdRecord.prefix(namespace, new RecordSlot(home, routes.isCluster())));
+      client.query(new Pipeline().add(routes.nodeOf(home), visit));
       if (visit.hasReply()) {
         on = (Long) visit.reply() == 1;
         untold.clear();
@@ -89,13 +94,11 @@ final class RetentionHold {
     nextVisit = end + Math.max(intervalNanos, 2 * (end - start));
   }
 
-  private Command visit() {
-    String prefix = record.prefix(record.homeSlot());
+  private Command visit(String prefix) {
     List<byte[]> arguments = new ArrayList<>();
-    arguments.add(Bytes.decimal(record.retentionMillis()));
-    arguments.add(Bytes.decimal(record.longestTtlMillis()));
-    for (Id id : untold) {
-      byte[] field = id.field().data;
+    arguments.add(Bytes.decimal(retention.toMillis()));
+    for (Mark id : untold) {
+      byte[] field = id.word().owner().data;
       arguments.add(ByteBuffer.allocate(field.length + 4).put(field).putInt(id.bit()).array());
     }
     return SCRIPT.call(

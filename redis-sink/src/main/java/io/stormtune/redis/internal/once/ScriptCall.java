@@ -3,92 +3,72 @@ package io.stormtune.redis.internal.once;
 import com.codahale.metrics.Counter;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
-import io.stormtune.redis.internal.client.LuaScript;
 import io.stormtune.redis.internal.client.Outcome;
 import io.stormtune.redis.internal.fold.CommandPlan;
 import io.stormtune.redis.internal.fold.FoldedWrite;
-import io.stormtune.redis.internal.fold.FusedCommand;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One call of {@code once.lua} with some of a queue's parts, and the reading of its answer. */
 final class ScriptCall {
-  private static final LuaScript SCRIPT = new LuaScript(ScriptCall.class, "judge.lua", "once.lua");
-  private static final byte[] YES = Bytes.utf8("1");
-  private static final byte[] NO = Bytes.utf8("0");
+  private static final byte[] YES = Bytes.decimal(1);
+  private static final byte[] NO = Bytes.decimal(0);
 
   private final SlotQueue queue;
+  private final ReplayRecord record;
   private final List<TuplePart> parts;
   private final List<byte[]> keys = new ArrayList<>();
   private final List<byte[]> arguments = new ArrayList<>();
 
   /** The blocks and the commands in the order of the call, by which the answer counts. */
-  private final List<Block> blocks = new ArrayList<>();
+  private final List<MarkBlock> blocks;
 
   private final List<Command> commands;
-  final Command command;
+  private @Nullable Command call;
 
-  /** The ids of a call that share one hash field. */
-  private static final class Block {
-    TuplePart last;
-    int mask;
+  /** Plans a call with the next parts of the queue. */
+  ScriptCall(SlotQueue queue, ReplayRecord record) {
+    this.queue = queue;
+    this.record = record;
+    this.parts = queue.take();
+    CommandPlan plan = new CommandPlan(parts.size());
+    Collection<MarkBlock> unordered = fold(plan);
+    this.commands = plan.commandsByKey();
+    keys.add(Bytes.utf8("stormtune:" + queue.slot.tag() + "scratch"));
+    arguments.add(NO);
+    arguments.add(plan.revisitsKeys() ? Bytes.decimal(parts.size() == 1 ? 2 : 1) : NO);
+    this.blocks = record.describe(unordered, queue.slot, keys, arguments);
+    addCommands();
+  }
 
-    Block(TuplePart first) {
-      last = first;
-    }
+  Set<Bytes> keys() {
+    return keys.stream().map(Bytes::new).collect(Collectors.toSet());
   }
 
   /**
-   * Plans a call.
+   * Returns the command to send.
    *
    * @param first whether the server is new to us, so that the call loads the script and checks the
    *     ACL
+   * @param importing whether the server is still importing the slot
    */
-  ScriptCall(SlotQueue queue, IdRecord record, boolean held, boolean first) {
-    this.queue = queue;
-    this.parts = queue.take();
-    CommandPlan plan = new CommandPlan(parts.size());
-    Map<Bytes, Block> byField = new HashMap<>();
-    Map<Integer, List<Block>> byShard = new HashMap<>();
-    for (TuplePart part : parts) {
-      Id id = part.tuple.id;
-      Block block = byField.get(id.field());
-      part.neighbour = block == null ? null : block.last;
-      if (block == null) {
-        block = new Block(part);
-        byField.put(id.field(), block);
-        byShard.computeIfAbsent(id.shard(record.shards), any -> new ArrayList<>()).add(block);
-      }
-      block.last = part;
-      part.original = null;
-      if ((block.mask & id.bit()) != 0) {
-        part.original = originalOf(part);
-      } else {
-        block.mask |= id.bit();
-        for (int i = 0; i < part.writes.size(); i++) {
-          plan.add(part.writes.get(i), part);
-        }
-      }
-    }
-    this.commands = plan.commandsByKey();
-    String prefix = record.prefix(queue.slot);
-    keys.add(Bytes.utf8(prefix + "clock"));
-    keys.add(Bytes.utf8(prefix + "scratch"));
-    arguments.add(Bytes.decimal(record.retentionMillis()));
-    arguments.add(Bytes.decimal(record.longestTtlMillis()));
-    arguments.add(held ? YES : NO);
-    arguments.add(first ? YES : NO);
-    arguments.add(plan.revisitsKeys() ? Bytes.decimal(parts.size() == 1 ? 2 : 1) : NO);
-    byShard.forEach(
-        (shard, list) -> addShard(prefix + shard, record.shardTtlMillis(queue.slot, shard), list));
-    arguments.add(NO);
-    addCommands();
-    this.command = SCRIPT.call(first, keys, arguments);
+  Command toCommand(boolean first, boolean importing) {
+    arguments.set(0, first ? YES : NO);
+    call = record.script().call(first, importing, keys, arguments);
+    return call;
+  }
+
+  Outcome outcome() {
+    return Objects.requireNonNull(call).outcome;
   }
 
   int commandCount() {
@@ -98,9 +78,10 @@ final class ScriptCall {
   /** Ends the parts that the answer decides, and gives the others back to the queue. */
   void settle(Counter duplicates) {
     boolean tangled = false;
-    if (command.outcome == Outcome.CONFIRMED) {
-      List<?> answer = (List<?>) command.reply();
-      List<?> details = answer.subList(1, answer.size());
+    if (outcome() == Outcome.CONFIRMED) {
+      List<?> answer = (List<?>) Objects.requireNonNull(call).reply();
+      record.heard((Long) answer.get(1));
+      List<?> details = answer.subList(2, answer.size());
       switch (Bytes.text(answer.get(0))) {
         case "known" -> skipKnown(details, duplicates);
         case "refused" -> tangled = refuse(details, false, duplicates);
@@ -113,28 +94,32 @@ final class ScriptCall {
       }
       finishCopies(duplicates);
     }
+    queue.moving |= outcome() == Outcome.ASK || outcome() == Outcome.TRYAGAIN;
     queue.putBack(parts, tangled);
   }
 
-  private static TuplePart originalOf(TuplePart copy) {
-    TuplePart part = Objects.requireNonNull(copy.neighbour);
-    while (part.tuple.id.bit() != copy.tuple.id.bit()) {
-      part = Objects.requireNonNull(part.neighbour);
+  /** Adds each mark's writes to the plan once, and returns the marks in blocks. */
+  private Collection<MarkBlock> fold(CommandPlan plan) {
+    Map<Mark.Word, MarkBlock> byWord = new HashMap<>();
+    for (int i = 0; i < parts.size(); i++) {
+      TuplePart part = parts.get(i);
+      Mark mark = part.tuple.mark;
+      MarkBlock block = byWord.computeIfAbsent(mark.word(), MarkBlock::new);
+      TuplePart original = block.holderOf(mark);
+      if (original != null && mark.timestamp() > original.tuple.mark.timestamp()) {
+        // This is no copy. The next call will find the other on record, and see that.
+        List<TuplePart> later = parts.subList(i, parts.size());
+        queue.putBack(later, false);
+        later.clear();
+        break;
+      }
+      part.original = original;
+      block.add(part);
+      for (int j = 0; original == null && j < part.writes.size(); j++) {
+        plan.add(part.writes.get(j), part);
+      }
     }
-    return Objects.requireNonNullElse(part.original, part);
-  }
-
-  private void addShard(String name, long ttlMillis, List<Block> all) {
-    for (int from = 0; from < all.size(); from += FusedCommand.MOST_ELEMENTS) {
-      List<Block> some = all.subList(from, Math.min(all.size(), from + FusedCommand.MOST_ELEMENTS));
-      keys.add(Bytes.utf8(name + ":new"));
-      keys.add(Bytes.utf8(name + ":old"));
-      arguments.add(Bytes.decimal(some.size()));
-      arguments.add(Bytes.decimal(ttlMillis));
-      some.forEach(block -> arguments.add(block.last.tuple.id.field().data));
-      some.forEach(block -> arguments.add(block.mask == 1 ? YES : Bytes.decimal(block.mask)));
-      blocks.addAll(some);
-    }
+    return byWord.values();
   }
 
   /** Adds the commands, naming a stretch of the same name and length only once. */
@@ -147,8 +132,7 @@ final class ScriptCall {
           && commands.get(to).words.size() == model.size()) {
         to++;
       }
-      // A channel is no key, and an ACL would check it as one.
-      int firstArgument = model.get(0) == Op.PUBLISH.word ? 1 : 2;
+      int firstArgument = 1 + keysOf(model.get(0));
       arguments.add(model.get(0));
       arguments.add(Bytes.decimal(to - from));
       arguments.add(Bytes.decimal(model.size() - firstArgument));
@@ -160,14 +144,33 @@ final class ScriptCall {
     }
   }
 
-  private void skipKnown(List<?> blocksAndMasks, Counter duplicates) {
-    for (int i = 0; i < blocksAndMasks.size(); i += 2) {
-      Block block = blocks.get(integer(blocksAndMasks.get(i)));
-      int known = integer(blocksAndMasks.get(i + 1));
+  /** A channel is no key, and an ACL would check it as one. */
+  @SuppressWarnings("ReferenceEquality")
+  private static int keysOf(byte[] name) {
+    if (name == Op.PUBLISH.word) {
+      return 0;
+    }
+    return name == Op.SETIFNEWER.word || name == Op.HSETIFNEWER.word ? 2 : 1;
+  }
+
+  /** Ends the parts that are not new, unless the record objects to one of them. */
+  private void skipKnown(List<?> findings, Counter duplicates) {
+    List<TuplePart> known = new ArrayList<>();
+    for (int i = 0; i < findings.size(); i += 4) {
+      MarkBlock block = blocks.get(integer(findings.get(i)));
+      int bits = integer(findings.get(i + 1));
+      long latest = (Long) findings.get(i + 2);
+      long floor = (Long) findings.get(i + 3);
       for (TuplePart part = block.last; part != null; part = part.neighbour) {
-        if ((known & part.tuple.id.bit()) != 0) {
-          part.finish(duplicates);
+        if ((bits & part.tuple.mark.bit()) != 0) {
+          record.review(part.tuple, queue.slot, latest, floor);
+          known.add(part);
         }
+      }
+    }
+    for (TuplePart part : known) {
+      if (!part.done) {
+        part.finish(duplicates);
       }
     }
   }

@@ -1,25 +1,68 @@
 package io.stormtune.redis.internal.once;
 
+import io.stormtune.batch.Delivery;
+import io.stormtune.redis.internal.client.Routes;
+import io.stormtune.redis.internal.fold.Write;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** A batch's parts for one slot, in order. They go to Redis one script call at a time. */
 final class SlotQueue {
-  /** Redis serves nobody else during a script, so a call is kept to a few milliseconds. */
-  private static final int MOST_WRITES = 4_000;
+  /**
+   * Redis serves nobody else during a script, so a call is kept to a few milliseconds. This many
+   * keys and the record's also fit into one request.
+   */
+  private static final int MOST_WRITES = 3_500;
 
-  final int slot;
+  /** A tuple this large goes alone, so that none of its values is packed into a longer argument. */
+  private static final int LARGE_TUPLE_BYTES = 512 << 10;
+
+  final RecordSlot slot;
+
+  /** Whether the last call found the slot on its way to another node. */
+  boolean moving;
+
   private final Deque<TuplePart> waiting = new ArrayDeque<>();
   private int mostParts = MOST_WRITES;
 
-  SlotQueue(int slot) {
+  private SlotQueue(RecordSlot slot) {
     this.slot = slot;
   }
 
-  void add(TuplePart part) {
-    waiting.addLast(part);
+  /** Divides the open tuples of a batch by slot, and confirms those that write nothing. */
+  static Collection<SlotQueue> of(List<Delivery<MarkedWrites>> batch, Routes routes) {
+    Map<Integer, SlotQueue> queues = new HashMap<>();
+    Function<Integer, SlotQueue> open =
+        slot -> new SlotQueue(new RecordSlot(slot, routes.isCluster()));
+    for (Delivery<MarkedWrites> delivery : batch) {
+      MarkedWrites tuple = delivery.value();
+      List<Write> writes = tuple.writes.list;
+      if (!delivery.isOpen()) {
+        continue;
+      }
+      if (writes.isEmpty()) {
+        delivery.confirm();
+      } else if (writes.size() == 1 || !routes.isCluster()) {
+        tuple.openParts = 1;
+        int slot = routes.slotOf(writes.get(0).key);
+        queues.computeIfAbsent(slot, open).waiting.add(new TuplePart(delivery, writes));
+      } else {
+        Map<Integer, List<Write>> bySlot =
+            writes.stream().collect(Collectors.groupingBy(write -> routes.slotOf(write.key)));
+        tuple.openParts = bySlot.size();
+        bySlot.forEach(
+            (slot, some) ->
+                queues.computeIfAbsent(slot, open).waiting.add(new TuplePart(delivery, some)));
+      }
+    }
+    return queues.values();
   }
 
   boolean isEmpty() {
@@ -30,10 +73,12 @@ final class SlotQueue {
   List<TuplePart> take() {
     List<TuplePart> parts = new ArrayList<>(Math.min(waiting.size(), mostParts));
     int writes = 0;
-    while (!waiting.isEmpty() && parts.size() < mostParts && writes < MOST_WRITES) {
-      TuplePart part = waiting.removeFirst();
-      parts.add(part);
-      writes += part.writes.size();
+    while (!waiting.isEmpty() && parts.size() < mostParts) {
+      writes += weightOf(waiting.getFirst());
+      if (writes > MOST_WRITES && !parts.isEmpty()) {
+        break;
+      }
+      parts.add(waiting.removeFirst());
     }
     return parts;
   }
@@ -56,5 +101,17 @@ final class SlotQueue {
     } else if (waiting.size() == before) {
       mostParts = Math.min(MOST_WRITES, 2 * mostParts);
     }
+  }
+
+  /** Counts a write twice if it has a second key. */
+  private static int weightOf(TuplePart part) {
+    if (part.tuple.writes.bytes() > LARGE_TUPLE_BYTES) {
+      return MOST_WRITES;
+    }
+    int weight = 0;
+    for (int i = 0; i < part.writes.size(); i++) {
+      weight += part.writes.get(i).versionKey == null ? 1 : 2;
+    }
+    return weight;
   }
 }

@@ -8,20 +8,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A tuple's writes to one slot, which apply together. Outside a Cluster, that is all of them. */
 final class TuplePart {
-  final IdentifiedWrites tuple;
+  final MarkedWrites tuple;
   final List<Write> writes;
 
-  /** The part before this in the same script call whose id shares its hash field. */
+  /** The part before this in the same script call whose mark shares its word. */
   @Nullable TuplePart neighbour;
 
-  /** The part in the same script call that has the same id, and is written in place of this. */
+  /** The part in the same script call that has the same mark, and is written in place of this. */
   @Nullable TuplePart original;
 
   boolean done;
 
-  private final Delivery<IdentifiedWrites> delivery;
+  private final Delivery<MarkedWrites> delivery;
 
-  TuplePart(Delivery<IdentifiedWrites> delivery, List<Write> writes) {
+  TuplePart(Delivery<MarkedWrites> delivery, List<Write> writes) {
     this.delivery = delivery;
     this.tuple = delivery.value();
     this.writes = writes;

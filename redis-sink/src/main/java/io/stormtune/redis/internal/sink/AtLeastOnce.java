@@ -5,6 +5,8 @@ import io.stormtune.batch.Destination;
 import io.stormtune.redis.RedisWriter;
 import io.stormtune.redis.internal.client.Pipeline;
 import io.stormtune.redis.internal.client.RoutingClient;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.apache.storm.tuple.Tuple;
 
@@ -13,19 +15,21 @@ import org.apache.storm.tuple.Tuple;
  * unless Redis redirects, a sum overflows, or a write must wait for the answer to another.
  */
 public final class AtLeastOnce implements Destination<TupleWrites> {
-  private final RedisWriter writer;
+  private final TupleRecorder recorder;
+  private final ShardingCheck shardingCheck;
   private final RoutingClient client;
   private final SinkMetrics metrics;
 
   public AtLeastOnce(RedisWriter writer, RoutingClient client, SinkMetrics metrics) {
-    this.writer = writer;
+    this.recorder = new TupleRecorder(writer);
+    this.shardingCheck = new ShardingCheck(client, "setIfNewer");
     this.client = client;
     this.metrics = metrics;
   }
 
   @Override
   public TupleWrites convert(Tuple tuple) {
-    return TupleWrites.record(tuple, writer);
+    return recorder.record(tuple);
   }
 
   @Override
@@ -36,14 +40,27 @@ public final class AtLeastOnce implements Destination<TupleWrites> {
   @Override
   public void write(List<Delivery<TupleWrites>> batch) {
     int commands = 0;
-    List<Delivery<TupleWrites>> open = batch;
+    Deque<Delivery<TupleWrites>> open = new ArrayDeque<>(batch.size());
+    for (Delivery<TupleWrites> delivery : batch) {
+      delivery.value().rejectIfTooLong(delivery, client);
+      if (delivery.isOpen()) {
+        open.add(delivery);
+      }
+    }
     while (!open.isEmpty()) {
       WriteAttempt attempt = new WriteAttempt(open, client.routes());
       Pipeline pipeline = attempt.pipeline();
+      if (attempt.callsScripts()) {
+        shardingCheck.requireOneKeyspace();
+      }
       client.run(pipeline);
       commands += pipeline.size();
-      open = attempt.settle();
+      attempt.settle();
+      if (pipeline.failure().isPresent()) {
+        shardingCheck.forget();
+      }
       client.throwIfFailed(pipeline);
+      attempt.followMovingSlots(client);
     }
     metrics.wrote(batch.size(), commands);
   }

@@ -1,9 +1,9 @@
 package io.stormtune.redis.internal.sink;
 
 import io.stormtune.batch.Delivery;
-import io.stormtune.redis.RedisWriter;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.RedisException;
+import io.stormtune.redis.internal.client.RoutingClient;
 import io.stormtune.redis.internal.fold.ListTrim;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
@@ -11,7 +11,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.storm.tuple.Tuple;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,29 +33,47 @@ public final class TupleWrites {
   /** The first lasting failure among the writes. */
   public @Nullable RedisException refusal;
 
+  /** Whether any write compares versions. */
+  boolean versioned;
+
   private boolean sealed;
+  private long bytes;
 
-  private TupleWrites() {}
+  TupleWrites() {}
 
-  public static TupleWrites record(Tuple tuple, RedisWriter writer) {
-    TupleWrites writes = new TupleWrites();
-    writer.write(tuple, new WriteRecorder(writes));
-    writes.sealed = true;
-    return writes;
-  }
-
-  public long bytes() {
-    long bytes = 0;
+  /** Ends the recording. */
+  void seal() {
+    sealed = true;
     for (int i = 0; i < list.size(); i++) {
       bytes += list.get(i).bytes();
     }
+  }
+
+  /** Estimates the heap that the writes hold. */
+  public long bytes() {
     return bytes;
+  }
+
+  /** Rejects the tuple if Redis would hang up on one of its arguments. */
+  public void rejectIfTooLong(Delivery<?> delivery, RoutingClient client) {
+    if (bytes <= RoutingClient.ALWAYS_ACCEPTED_BYTES) {
+      return;
+    }
+    for (Write write : list) {
+      Optional<String> reason = client.refusalOfArgument(write.key, write.longestArgument());
+      if (reason.isPresent()) {
+        refuse(write, reason.get());
+        conclude(delivery);
+        return;
+      }
+    }
   }
 
   /** Notes that Redis will never take this write. */
   public void refuse(Write write, String reason) {
     if (refusal == null) {
-      refusal = new RedisException("Redis refused " + write.op + " " + write.key + ": " + reason);
+      Object name = write.op == Op.COMMAND ? new Bytes(write.arguments.get(0)) : write.op;
+      refusal = new RedisException("Redis refused " + name + " " + write.key + ": " + reason);
     }
   }
 
@@ -108,21 +127,47 @@ public final class TupleWrites {
     }
   }
 
-  void setWithTtl(Object key, Object value, Duration ttl) {
-    if (ttl.isNegative() || ttl.isZero()) {
-      throw new IllegalArgumentException("the TTL of a set must be positive, but was " + ttl);
-    }
-    long millis = millis(ttl);
-    addValue(Op.SET, key, value).number = millis;
+  Write setWithTtl(Op op, Object key, Object value, Duration ttl) {
+    long millis = positiveMillis(ttl, "a set");
+    Write write = addValue(op, key, value);
+    write.number = millis;
+    return write;
+  }
+
+  void compareVersions(Write write, long version) {
+    write.version = version;
+    versioned = true;
+  }
+
+  void setFieldsIfNewer(Object key, Map<?, ?> fields, long version) {
+    fields.forEach(
+        (field, value) -> {
+          Write write = add(Op.HSETIFNEWER, key, field);
+          write.value = Bytes.copyOf(value, "value");
+          compareVersions(write, version);
+        });
   }
 
   void expireIn(Object key, Duration ttl) {
     if (ttl.isNegative() || ttl.isZero()) {
       add(Op.DEL, key);
     } else {
-      long millis = millis(ttl);
-      add(Op.PEXPIRE, key).number = millis;
+      expireIn(Op.PEXPIRE, key, ttl);
     }
+  }
+
+  void expireIn(Op op, Object key, Duration ttl) {
+    long millis = positiveMillis(ttl, "a conditional expire");
+    add(op, key).number = millis;
+  }
+
+  void command(List<?> keys, Object[] words) {
+    List<Bytes> stated = keys.stream().map(TupleWrites::keyOf).toList();
+    List<byte[]> copied = Stream.of(words).map(word -> Bytes.copyOf(word, "word")).toList();
+    UsersCommands.check(stated, copied);
+    Write write = add(new Write(Op.COMMAND, stated.get(0), null));
+    write.statedKeys = stated;
+    write.arguments = copied;
   }
 
   void trim(Object key, ListTrim trim) {
@@ -174,7 +219,10 @@ public final class TupleWrites {
     return new Bytes(Bytes.copyOf(key, "key"));
   }
 
-  private static long millis(Duration ttl) {
+  private static long positiveMillis(Duration ttl, String of) {
+    if (ttl.isNegative() || ttl.isZero()) {
+      throw new IllegalArgumentException("the TTL of " + of + " must be positive, but was " + ttl);
+    }
     if (ttl.compareTo(LONGEST_TTL) > 0) {
       throw new IllegalArgumentException("a TTL of " + ttl + " is too long for Redis");
     }

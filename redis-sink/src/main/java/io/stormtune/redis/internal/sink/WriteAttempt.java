@@ -6,18 +6,22 @@ import io.stormtune.redis.internal.client.Command;
 import io.stormtune.redis.internal.client.Outcome;
 import io.stormtune.redis.internal.client.Pipeline;
 import io.stormtune.redis.internal.client.Routes;
+import io.stormtune.redis.internal.client.RoutingClient;
+import io.stormtune.redis.internal.client.SlotMover;
 import io.stormtune.redis.internal.fold.CommandPlan;
 import io.stormtune.redis.internal.fold.FoldedWrite;
 import io.stormtune.redis.internal.fold.KeyRun;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import redis.clients.jedis.HostAndPort;
 
 /**
@@ -25,11 +29,19 @@ import redis.clients.jedis.HostAndPort;
  *
  * <p>Redis can refuse one command of a pipeline and run the next: out of memory, it still deletes,
  * trims and publishes. So when a write is not confirmed, whatever ran after it on the same key is
- * sent again behind it. Two kinds of write cannot be repeated like that, and wait for a round of
- * their own: a publish, and a trim that would cut the list a second time.
+ * sent again behind it. Three kinds of write cannot be repeated like that, and wait for an attempt
+ * of their own: a publish, a trim that would cut the list a second time, and a command of the
+ * user's.
  */
 final class WriteAttempt {
-  private final List<Delivery<TupleWrites>> deliveries;
+  /**
+   * An attempt stops looking once it has passed over this many more tuples than it has planned.
+   * Otherwise a batch in which each tuple waits for the last would take quadratic time.
+   */
+  private static final int MOST_PASSED_OVER = 16;
+
+  private final Deque<Delivery<TupleWrites>> open;
+  private final List<Delivery<TupleWrites>> taken = new ArrayList<>();
   private final Routes routes;
   private final Map<HostAndPort, CommandPlan> plans = new HashMap<>();
   private final Set<Bytes> waitingKeys = new HashSet<>();
@@ -37,26 +49,39 @@ final class WriteAttempt {
   /** For each key with an unconfirmed write, the run of the first such write. */
   private final Map<Bytes, KeyRun> brokenAt = new HashMap<>();
 
-  WriteAttempt(List<Delivery<TupleWrites>> deliveries, Routes routes) {
-    this.deliveries = deliveries;
+  /** The versioned writes that met a moving slot. */
+  private final List<Write> stranded = new ArrayList<>();
+
+  /** Makes an attempt that takes tuples from the head of {@code open}. */
+  WriteAttempt(Deque<Delivery<TupleWrites>> open, Routes routes) {
+    this.open = open;
     this.routes = routes;
   }
 
   /** Plans the writes that can go now. */
   Pipeline pipeline() {
-    planAll(false);
-    if (plans.isEmpty()) {
-      planAll(true);
+    if (onlyPublishes(open.getFirst())) {
+      while (!open.isEmpty() && onlyPublishes(open.getFirst())) {
+        planNext(true);
+      }
+    } else {
+      for (int credit = MOST_PASSED_OVER; credit > 0 && !open.isEmpty(); ) {
+        credit += planNext(false) ? 1 : -1;
+      }
     }
     Pipeline pipeline = new Pipeline();
     plans.forEach((node, plan) -> pipeline.addAll(node, plan.commandsBySlot(routes::slotOf)));
     return pipeline;
   }
 
-  /** Gives each tuple that Redis has fully answered its verdict, and returns the others. */
-  List<Delivery<TupleWrites>> settle() {
-    List<Delivery<TupleWrites>> open = new ArrayList<>();
-    for (Delivery<TupleWrites> delivery : deliveries) {
+  boolean callsScripts() {
+    return plans.values().stream().anyMatch(CommandPlan::callsScripts);
+  }
+
+  /** Gives each tuple that Redis has fully answered its verdict, and puts the others back. */
+  void settle() {
+    List<Delivery<TupleWrites>> unfinished = new ArrayList<>();
+    for (Delivery<TupleWrites> delivery : taken) {
       TupleWrites tuple = delivery.value();
       boolean done = true;
       for (int i = 0; i < tuple.list.size(); i++) {
@@ -70,33 +95,63 @@ final class WriteAttempt {
       if (done) {
         tuple.conclude(delivery);
       } else {
-        open.add(delivery);
+        unfinished.add(delivery);
       }
     }
-    return open;
+    for (int i = unfinished.size() - 1; i >= 0; i--) {
+      open.addFirst(unfinished.get(i));
+    }
   }
 
-  private void planAll(boolean publishes) {
-    for (Delivery<TupleWrites> delivery : deliveries) {
-      List<Write> writes = delivery.value().list;
-      boolean waiting = false;
-      for (int i = 0; i < writes.size(); i++) {
-        Write write = writes.get(i);
-        if (write.done || (write.op == Op.PUBLISH) != publishes) {
-          continue;
-        }
-        CommandPlan plan = planFor(write);
-        waiting = waiting || mustWait(write, plan);
-        if (waiting) {
-          waitingKeys.add(write.key);
-        } else {
-          plan.add(write, delivery);
-        }
+  /** Moves the keys of versioned writes that met a moving slot to where they can be written. */
+  void followMovingSlots(RoutingClient client) {
+    Map<Integer, List<Write>> bySlot =
+        stranded.stream().collect(Collectors.groupingBy(write -> routes.slotOf(write.key)));
+    bySlot.forEach(
+        (slot, writes) -> {
+          Set<Bytes> keys = new HashSet<>();
+          for (Write write : writes) {
+            keys.add(write.key);
+            keys.add(Objects.requireNonNull(write.versionKey));
+          }
+          SlotMover.sendAhead(client, slot, keys)
+              .ifPresent(importer -> writes.forEach(write -> write.importer = importer));
+        });
+  }
+
+  private static boolean onlyPublishes(Delivery<TupleWrites> delivery) {
+    return delivery.value().list.stream().allMatch(write -> write.done || write.op == Op.PUBLISH);
+  }
+
+  /** Takes the next tuple, and returns false if some of its writes have to wait. */
+  private boolean planNext(boolean publishes) {
+    Delivery<TupleWrites> delivery = open.removeFirst();
+    taken.add(delivery);
+    List<Write> writes = delivery.value().list;
+    boolean waiting = false;
+    for (int i = 0; i < writes.size(); i++) {
+      Write write = writes.get(i);
+      write.folded = null;
+      if (write.done || (write.op == Op.PUBLISH) != publishes) {
+        continue;
+      }
+      CommandPlan plan = planFor(write);
+      waiting = waiting || mustWait(write, plan);
+      if (waiting) {
+        waitingKeys.add(write.key);
+        waitingKeys.addAll(write.statedKeys);
+      } else {
+        plan.add(write, delivery);
       }
     }
+    return !waiting;
   }
 
   private boolean mustWait(Write write, CommandPlan plan) {
+    if (write.op == Op.COMMAND) {
+      return write.statedKeys.stream().anyMatch(waitingKeys::contains)
+          || plan.wouldFollowAnother(write);
+    }
     return (!waitingKeys.isEmpty() && waitingKeys.contains(write.key))
         || (write.trim != null && !write.trim.isRepeatable() && plan.touches(write.key));
   }
@@ -106,7 +161,7 @@ final class WriteAttempt {
         write.importer != null ? write.importer : routes.nodeOf(routes.slotOf(write.key));
     CommandPlan plan = plans.get(node);
     if (plan == null) {
-      plan = new CommandPlan(deliveries.size());
+      plan = new CommandPlan(open.size() + 1);
       plans.put(node, plan);
     }
     return plan;
@@ -121,25 +176,30 @@ final class WriteAttempt {
     switch (command.outcome) {
       case CONFIRMED -> write.done = true;
       case LASTING -> {
-        if (folded.summed && Outcome.isOverflow(command.error)) {
+        boolean mayBeInnocent =
+            write.op.isVersioned()
+                ? !write.alone
+                : folded.summed && Outcome.isOverflow(command.error);
+        if (mayBeInnocent) {
           write.alone = true;
         } else {
           tuple.refuse(write, command.error);
           write.done = true;
         }
       }
-      case ASK -> {
-        // A lone endpoint stays where the user put it, even if that is a node of a Cluster.
-        if (routes.isCluster()) {
-          write.alone = true;
+      case ASK, TRYAGAIN -> {
+        write.alone = true;
+        if (write.op.isVersioned()) {
+          stranded.add(write);
+        } else if (command.outcome == Outcome.ASK && routes.isCluster()) {
           write.importer = routes.redirectIn(command.error, write.key);
         }
       }
-      case TRYAGAIN -> write.alone = true;
       default -> {}
     }
     if (!write.done && write.op != Op.PUBLISH) {
       brokenAt.putIfAbsent(write.key, folded.run);
+      write.statedKeys.forEach(key -> brokenAt.putIfAbsent(key, folded.run));
     }
   }
 

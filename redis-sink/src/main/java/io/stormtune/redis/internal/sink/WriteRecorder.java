@@ -6,6 +6,7 @@ import io.stormtune.redis.internal.fold.ListTrim;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** The {@link RedisWrites} that a writer is given: it maps each call to a tuple's writes. */
@@ -22,22 +23,22 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
 
   @Override
   public void set(String key, String value, Duration ttl) {
-    writes.setWithTtl(key, value, ttl);
+    writes.setWithTtl(Op.SET, key, value, ttl);
   }
 
   @Override
   public void set(byte[] key, byte[] value, Duration ttl) {
-    writes.setWithTtl(key, value, ttl);
+    writes.setWithTtl(Op.SET, key, value, ttl);
   }
 
   @Override
   public void setex(String key, long seconds, String value) {
-    writes.setWithTtl(key, value, Duration.ofSeconds(seconds));
+    writes.setWithTtl(Op.SET, key, value, Duration.ofSeconds(seconds));
   }
 
   @Override
   public void setex(byte[] key, long seconds, byte[] value) {
-    writes.setWithTtl(key, value, Duration.ofSeconds(seconds));
+    writes.setWithTtl(Op.SET, key, value, Duration.ofSeconds(seconds));
   }
 
   @Override
@@ -278,6 +279,126 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
   @Override
   public void publish(byte[] channel, byte[] message) {
     writes.addValue(Op.PUBLISH, channel, message);
+  }
+
+  @Override
+  public void setIfNewer(String key, String value, long version) {
+    writes.compareVersions(writes.addValue(Op.SETIFNEWER, key, value), version);
+  }
+
+  @Override
+  public void setIfNewer(byte[] key, byte[] value, long version) {
+    writes.compareVersions(writes.addValue(Op.SETIFNEWER, key, value), version);
+  }
+
+  @Override
+  public void setIfNewer(String key, String value, long version, Duration ttl) {
+    writes.compareVersions(writes.setWithTtl(Op.SETIFNEWER, key, value, ttl), version);
+  }
+
+  @Override
+  public void setIfNewer(byte[] key, byte[] value, long version, Duration ttl) {
+    writes.compareVersions(writes.setWithTtl(Op.SETIFNEWER, key, value, ttl), version);
+  }
+
+  @Override
+  public void hsetIfNewer(String key, Map<String, String> fields, long version) {
+    writes.setFieldsIfNewer(key, fields, version);
+  }
+
+  @Override
+  public void hsetIfNewer(byte[] key, Map<byte[], byte[]> fields, long version) {
+    writes.setFieldsIfNewer(key, fields, version);
+  }
+
+  @Override
+  public void setnx(String key, String value) {
+    writes.addValue(Op.SET_NX, key, value);
+  }
+
+  @Override
+  public void setnx(byte[] key, byte[] value) {
+    writes.addValue(Op.SET_NX, key, value);
+  }
+
+  @Override
+  public void setnx(String key, String value, Duration ttl) {
+    writes.setWithTtl(Op.SET_NX, key, value, ttl);
+  }
+
+  @Override
+  public void setnx(byte[] key, byte[] value, Duration ttl) {
+    writes.setWithTtl(Op.SET_NX, key, value, ttl);
+  }
+
+  @Override
+  public void hsetnx(String key, String field, String value) {
+    writes.add(Op.HSETNX, key, field).value = Bytes.copyOf(value, "value");
+  }
+
+  @Override
+  public void hsetnx(byte[] key, byte[] field, byte[] value) {
+    writes.add(Op.HSETNX, key, field).value = Bytes.copyOf(value, "value");
+  }
+
+  @Override
+  public void zaddNx(String key, double score, String member) {
+    writes.add(Op.ZADD_NX, key, member).real = score(score);
+  }
+
+  @Override
+  public void zaddNx(byte[] key, double score, byte[] member) {
+    writes.add(Op.ZADD_NX, key, member).real = score(score);
+  }
+
+  @Override
+  public void zaddGt(String key, double score, String member) {
+    writes.add(Op.ZADD_GT, key, member).real = score(score);
+  }
+
+  @Override
+  public void zaddGt(byte[] key, double score, byte[] member) {
+    writes.add(Op.ZADD_GT, key, member).real = score(score);
+  }
+
+  @Override
+  public void zaddLt(String key, double score, String member) {
+    writes.add(Op.ZADD_LT, key, member).real = score(score);
+  }
+
+  @Override
+  public void zaddLt(byte[] key, double score, byte[] member) {
+    writes.add(Op.ZADD_LT, key, member).real = score(score);
+  }
+
+  @Override
+  public void expireNx(String key, Duration ttl) {
+    writes.expireIn(Op.PEXPIRE_NX, key, ttl);
+  }
+
+  @Override
+  public void expireNx(byte[] key, Duration ttl) {
+    writes.expireIn(Op.PEXPIRE_NX, key, ttl);
+  }
+
+  @Override
+  public void expireGt(String key, Duration ttl) {
+    writes.expireIn(Op.PEXPIRE_GT, key, ttl);
+  }
+
+  @Override
+  public void expireGt(byte[] key, Duration ttl) {
+    writes.expireIn(Op.PEXPIRE_GT, key, ttl);
+  }
+
+  @Override
+  public void sendCommand(List<String> keys, String... words) {
+    writes.command(keys, words);
+  }
+
+  @Override
+  public void sendCommand(List<byte[]> keys, byte[]... words) {
+    writes.command(keys, words);
   }
 
   private static double finite(double increment) {

@@ -1,114 +1,84 @@
--- Applies commands and records their ids, or does neither. It follows judge.lua.
+-- Applies commands and records their tuples, or does neither.
 --
--- KEYS: the clock; a scratch key; the new and the old hash of each group of ids;
---       the key of each command but PUBLISH
--- ARGV: the retention in ms; the clock's TTL; 1 to hold the clock; 1 to check the ACL;
+-- The record, ids.lua or offsets.lua, comes before this. It offers:
+--   RECORD_NEEDS: the commands that it calls, each with its number of arguments
+--   lookUp(key, at, found, importing), which reads its keys from KEYS[key] on and its arguments from
+--     ARGV[at] on, and returns where each end and a figure for a gauge. For each block of 32 tuples
+--     of which some are not new, it calls found(block, their bits, latest timestamp, floor).
+--   record(), which adds the tuples that were looked up
+--
+-- KEYS: a scratch key; the record's keys; the keys of each command but PUBLISH
+-- ARGV: 1 to check the ACL;
 --       0 if no key is revisited, else 1 for the commands of several tuples and 2 for those of one;
---       for each group of ids: n, its TTL, n fields, n masks; then 0;
+--       the record's arguments;
 --       for each stretch of commands: the name, how many, how many arguments each, the arguments
 --
--- Answers, in which fields and commands are counted from 0:
---   known, then pairs of a field and its bits that are on record: nothing was applied
---   refused, then pairs of a command and the error that it would meet: nothing was applied
---   applied, then such pairs for errors that no check foresaw
-local band, bor, find = bit.band, bit.bor, string.find
-local retention, revisits, scratch = tonumber(ARGV[1]), ARGV[5] ~= '0', KEYS[2]
-local HOUR = 3600000
+-- The answer is a word, the figure and details. Blocks and commands are counted from 0.
+--   known, and what found was told: nothing was applied
+--   refused, and pairs of a command and the error that it would meet: nothing was applied
+--   applied, and such pairs for errors that no check foresaw
+local scratch, find = KEYS[1], string.find
+local VERSIONED = {SETIFNEWER = setIfNewer, HSETIFNEWER = hsetIfNewer}
+
+-- A node that is importing the slot refuses a command with several keys, if one is missing.
+local importing = declaredKeys == 1
+local judgesAll = ARGV[2] ~= '0' or importing
 
 local function denied(name, ...)
   if not redis.acl_check_cmd(name, ...) then
-    return redis.error_reply('NOPERM oncePerId needs ' .. name .. ', which the ACL denies')
+    return redis.error_reply('NOPERM the sink needs ' .. name .. ', which the ACL denies')
   end
 end
 
--- A right that goes missing later stops the script before its first write too, but Redis's own
--- error does not name the command.
-if ARGV[4] == '1' then
-  local s = scratch
-  local denial = denied('TIME') or denied('TYPE', s) or denied('EXISTS', s) or denied('GET', s)
-    or denied('MGET', s) or denied('SET', s, 0) or denied('HGET', s, 0) or denied('HMGET', s, 0)
-    or denied('HSET', s, 0, 0) or denied('PEXPIRE', s, 0) or denied('COPY', s, s)
-    or denied('RENAME', s, s) or denied('UNLINK', s) or denied('ZADD', s, 0, 0)
-    or denied('ZSCORE', s, 0) or denied('ZREMRANGEBYRANK', s, 0, 0)
-  if denial then
-    return denial
-  end
-end
-
--- The clock counts the time in which the sink writes, so a pause ages nothing.
-local time = call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local clock = call('HMGET', KEYS[1], 'running', 'seen', 'renewed')
-local running = tonumber(clock[1]) or 0
-if clock[2] and ARGV[3] == '0' then
-  running = running + math.max(0, math.min(now - clock[2], 1000, math.floor(retention / 10)))
-end
--- Redis is slow to print a Lua number.
-local nowText, runningText = string.format('%d', now), string.format('%d', running)
-if not clock[3] or now - clock[3] > HOUR then
-  call('HSET', KEYS[1], 'running', runningText, 'seen', nowText, 'renewed', nowText)
-  call('PEXPIRE', KEYS[1], ARGV[2] + HOUR)
-else
-  call('HSET', KEYS[1], 'running', runningText, 'seen', nowText)
-end
-
--- Step 1: look the ids up, and rotate the shards that are due. Each mask in ARGV gains the bits
--- that its field already has.
-local known = {'known'}
-local key, at, fieldCount = 3, 6, 0
-while ARGV[at] ~= '0' do
-  local n, ttl, new, old = tonumber(ARGV[at]), ARGV[at + 1], KEYS[key], KEYS[key + 1]
-  local first = at + 2
-  local inNew, inOld = call('HMGET', new, 'born', 'renewed', unpack(ARGV, first, first + n - 1))
-  if inNew[1] and running - inNew[1] >= retention then
-    call('UNLINK', old)
-    call('RENAME', new, old)
-    inNew, inOld = {}, inNew
-  else
-    inOld = call('HMGET', old, 'born', 'renewed', unpack(ARGV, first, first + n - 1))
-  end
-  if not inNew[1] or now - inNew[2] > HOUR then
-    -- Redis searches a small hash from end to end. A long value makes a busy one a table at once.
-    local padding = n > 4 and string.rep('0', 64) or ''
-    call('HSET', new, 'born', inNew[1] or runningText, 'renewed', padding .. nowText)
-    call('PEXPIRE', new, ttl)
-    if inOld[1] then
-      call('PEXPIRE', old, ttl - 30000)
+local function deniedAmong(needs, target)
+  for name, count in string.gmatch(needs, '(%u+) (%d)') do
+    local denial = denied(name, unpack({target, target, target}, 1, tonumber(count)))
+    if denial then
+      return denial
     end
   end
-  for i = 0, n - 1 do
-    local newBits, oldBits = inNew[i + 3], inOld[i + 3]
-    if newBits or oldBits then
-      local mask = ARGV[first + n + i]
-      local seen = band(mask, bor(newBits or 0, oldBits or 0))
-      if seen ~= 0 then
-        known[#known + 1] = fieldCount + i
-        known[#known + 1] = seen
-        -- An id that is still being replayed must not be forgotten.
-        if band(seen, newBits or 0) ~= seen then
-          call('HSET', new, ARGV[first + i], bor(seen, newBits or 0))
-        end
-      end
-      ARGV[first + n + i] = string.format('%d', bor(mask, newBits or 0))
-    end
+end
+
+-- A right that goes missing later stops the script too, but Redis's own error does not name it.
+local denial = ARGV[1] == '1'
+  and deniedAmong(RECORD_NEEDS .. ' TYPE 1 EXISTS 1 GET 1 MGET 1 SET 2 HGET 2 COPY 2 UNLINK 1', scratch)
+-- Redis has checked the declared keys against the ACL before it started the script.
+for i = declaredKeys + 1, #KEYS do
+  denial = denial or denied('UNLINK', KEYS[i])
+end
+if denial then
+  return denial
+end
+
+-- Step 1: look the tuples up.
+local answer = {'known', 0}
+
+local function tell(...)
+  for _, detail in ipairs({...}) do
+    answer[#answer + 1] = detail
   end
-  key, at, fieldCount = key + 2, first + 2 * n, fieldCount + n
 end
-if #known > 1 then
-  return known
+
+local firstKey, firstStretch, figure = lookUp(2, 3, tell, importing)
+answer[2] = figure
+if #answer > 2 then
+  return answer
 end
-local firstKey, firstStretch = key, at + 1
 
 -- Step 2: foresee every error, since a script that fails halfway keeps what it has written.
-local refused, judge, index = {'refused'}, nil, 0
+local key, at, index, judge = firstKey, firstStretch, 0, nil
+answer[1] = 'refused'
 
 local function show(name, i, width)
-  judge = judge or newJudge(scratch, ARGV[5] == '2', function(position, problem)
-    refused[#refused + 1] = position
-    refused[#refused + 1] = problem
-  end)
-  local from = at + i * width
-  judge.show(name, KEYS[key + i], from, from + width - 1, index + i)
+  judge = judge or newJudge(scratch, ARGV[2] == '2', tell)
+  local from, to = at + i * width, at + (i + 1) * width - 1
+  if not VERSIONED[name] then
+    judge.show(name, KEYS[key + i], from, to, index + i)
+  elseif judgesAll then
+    judge.showIfNewer(name, KEYS[key + 2 * i], KEYS[key + 2 * i + 1], from, to, index + i)
+  elseif name == 'HSETIFNEWER' then
+    judge.show('HSET', KEYS[key + 2 * i], from, from + 1, index + i)
+  end
 end
 
 -- Reads, in one call, the counters of a stretch from its i-th command on. Returns their values,
@@ -152,51 +122,51 @@ local function checkCounters(name, count, width, whole)
   end
 end
 
-key, at = firstKey, firstStretch
 while ARGV[at] do
   local name, count, width = ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
   at = at + 3
   if name == 'PUBLISH' then
     for i = 0, count - 1 do
-      local denial = denied(name, ARGV[at + i * width], '')
-      if denial then
-        return denial
-      end
+      denial = denial or denied(name, ARGV[at + i * width], '')
     end
+  elseif VERSIONED[name] then
+    denial = deniedAmong('SET 2 HSET 3 HEXISTS 2 PTTL 1 PEXPIRE 2 PERSIST 1', KEYS[key])
   else
-    -- Redis has checked the keys against the ACL before it started the script.
-    local denial = denied(name, KEYS[key], unpack(ARGV, at, at + width - 1))
-    if denial then
-      return denial
-    end
-    local whole = name == 'INCRBY' or name == 'HINCRBY'
-    if not revisits and (whole or name == 'INCRBYFLOAT' or name == 'HINCRBYFLOAT') then
-      checkCounters(name, count, width, whole)
-    elseif name ~= 'PEXPIRE' and (revisits or (name ~= 'SET' and name ~= 'DEL')) then
-      for i = 0, count - 1 do
-        show(name, i, width)
-      end
-    end
-    key = key + count
+    denial = denied(name, KEYS[key], unpack(ARGV, at, at + width - 1))
   end
+  if denial then
+    return denial
+  end
+  local whole = name == 'INCRBY' or name == 'HINCRBY'
+  local neverFails = name == 'SET' or name == 'DEL' or name == 'SETIFNEWER'
+  if not judgesAll and (whole or name == 'INCRBYFLOAT' or name == 'HINCRBYFLOAT') then
+    checkCounters(name, count, width, whole)
+  elseif name ~= 'PEXPIRE' and name ~= 'PUBLISH' and (judgesAll or not neverFails) then
+    for i = 0, count - 1 do
+      show(name, i, width)
+    end
+  end
+  key = key + count * (name == 'PUBLISH' and 0 or VERSIONED[name] and 2 or 1)
   at, index = at + count * width, index + count
 end
 if judge then
   judge.finish()
 end
-if #refused > 1 then
-  return refused
+if #answer > 2 then
+  return answer
 end
 
--- Step 3: apply the commands, and record the ids.
-local applied = {'applied'}
-key, at, index = firstKey, firstStretch, 0
+-- Step 3: apply the commands, and record the tuples.
+key, at, index, answer[1] = firstKey, firstStretch, 0, 'applied'
 while ARGV[at] do
   local name, count, width = ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
+  local versioned = VERSIONED[name]
   at = at + 3
   for i = 0, count - 1 do
     local reply
-    if name == 'PUBLISH' then
+    if versioned then
+      reply, key = versioned(KEYS[key], KEYS[key + 1], at, at + width - 1), key + 2
+    elseif name == 'PUBLISH' then
       reply = try(name, ARGV[at], ARGV[at + 1])
     elseif width == 1 then
       reply, key = try(name, KEYS[key], ARGV[at]), key + 1
@@ -204,22 +174,14 @@ while ARGV[at] do
       reply, key = try(name, KEYS[key], unpack(ARGV, at, at + width - 1)), key + 1
     end
     if type(reply) == 'table' and reply.err then
-      applied[#applied + 1] = index + i
-      applied[#applied + 1] = reply.err
+      tell(index + i, reply.err)
     end
     at = at + width
   end
   index = index + count
 end
--- After an unforeseen error no id is recorded, or the failed tuple's replay would be skipped.
-local update = {}
-key, at = 3, 6
-while #applied == 1 and ARGV[at] ~= '0' do
-  local n = tonumber(ARGV[at])
-  for i = 1, n do
-    update[2 * i - 1], update[2 * i] = ARGV[at + 1 + i], ARGV[at + 1 + n + i]
-  end
-  call('HSET', KEYS[key], unpack(update, 1, 2 * n))
-  key, at = key + 2, at + 2 + 2 * n
+-- After an unforeseen error nothing is recorded, or the failed tuple's replay would be skipped.
+if #answer == 2 then
+  record()
 end
-return applied
+return answer

@@ -2,12 +2,14 @@ package io.stormtune.benchmarks.sink;
 
 import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.sink.PipelineBolt.TupleCommands;
+import io.stormtune.testbed.RedisCluster;
 import io.stormtune.testbed.RedisServer;
+import java.util.ArrayList;
 import java.util.List;
 import redis.clients.jedis.Jedis;
 
 /** What exact counters cost, in speed and in Redis's memory. */
-final class OncePerIdCase {
+final class ExactCases {
   /** The usual recipe for exact counts: a key for each id. */
   private static final String SET_NX_SCRIPT =
       "if redis.call('SET', KEYS[1], 1, 'NX', 'EX', 600) then redis.call('INCR', KEYS[2]) end";
@@ -21,18 +23,20 @@ final class OncePerIdCase {
   /** Redis packs small hashes tightly, so a few ids would look cheaper than they are. */
   private static final int IDS = 1_000_000;
 
-  private OncePerIdCase() {}
+  private ExactCases() {}
 
   static void speed(Bench bench, Workload workload) throws Exception {
     try (RedisServer redis = RedisServer.start()) {
+      List<Contestant> contestants = exact(redis, workload);
+      Contestant ours = contestants.remove(0);
+      contestants.add(0, Contestant.atLeastOnce(Target.at(redis.port()), Write.COUNT));
       SpeedCases.compare(
           bench,
           "exact counters on Zipf 1.0 keys, with " + idsOf(workload),
           List.of(redis),
           workload,
-          ours(redis, workload),
-          Contestant.atLeastOnce(Target.at(redis.port()), Write.COUNT),
-          peer(redis, workload));
+          ours,
+          contestants.toArray(Contestant[]::new));
     }
   }
 
@@ -41,13 +45,22 @@ final class OncePerIdCase {
         new Table("Redis sink: Redis's memory for a million ids", "Ids", "Bolt", "Bytes an id");
     try (RedisServer redis = RedisServer.start()) {
       for (Workload workload : List.of(Workload.zipf(), Workload.zipf().withUuids())) {
-        for (Contestant each : List.of(ours(redis, workload), peer(redis, workload))) {
+        for (Contestant each : exact(redis, workload)) {
           if (bench.wants(each.name())) {
             long ids = bench.pour(IDS, workload, each);
             table.row(idsOf(workload), each.name(), bytesInIds(redis) / ids);
             redis.call(Jedis::flushAll);
           }
         }
+      }
+    }
+    if (bench.wants("Cluster")) {
+      try (RedisCluster cluster = RedisCluster.start()) {
+        Contestant sink = Contestant.oncePerOffset(Target.of(cluster), Write.COUNT);
+        long offsets = bench.pour(IDS, Workload.zipf(), sink);
+        double bytes = cluster.nodes().stream().mapToDouble(ExactCases::bytesInIds).sum();
+        table.row(
+            "offsets, on a Cluster whose every slot is written", sink.name(), bytes / offsets);
       }
     }
     table.print();
@@ -57,8 +70,16 @@ final class OncePerIdCase {
     return workload.uuids() ? "UUIDs" : "partitions and offsets";
   }
 
-  private static Contestant ours(RedisServer redis, Workload workload) {
-    return Contestant.oncePerId(Target.at(redis.port()), workload.idFields(), Write.COUNT);
+  /** Returns our modes that can tell the workload's tuples apart, and then the peer. */
+  private static List<Contestant> exact(RedisServer redis, Workload workload) {
+    Target target = Target.at(redis.port());
+    List<Contestant> contestants = new ArrayList<>();
+    if (!workload.uuids()) {
+      contestants.add(Contestant.oncePerOffset(target, Write.COUNT));
+    }
+    contestants.add(Contestant.oncePerId(target, workload.idFields(), Write.COUNT));
+    contestants.add(peer(redis, workload));
+    return contestants;
   }
 
   private static Contestant peer(RedisServer redis, Workload workload) {

@@ -1,0 +1,147 @@
+package io.stormtune.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.stormtune.testbed.ShardingProxy;
+import io.stormtune.testing.BoltHarness;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.storm.tuple.Tuple;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+
+/** What holds for {@code oncePerOffset} and {@code oncePerId} alike. */
+class ExactModesTest extends WithRedis {
+  private static final Consumer<RedisWrites> COUNT = writes -> writes.incrBy("n", 1);
+
+  @InExactModes
+  void aReplayIsSkippedInTheSameBatchInALaterOneAndInAnotherTask(Mode mode) {
+    try (SinkTask one = SinkTask.start(mode.to(server));
+        SinkTask other = SinkTask.start(mode.to(server))) {
+      one.send(7, COUNT);
+      one.write(7, COUNT);
+      one.write(7, COUNT);
+      other.send(8, COUNT);
+      other.write(7L, COUNT);
+
+      assertThat(one.harness().acked()).hasSize(3);
+      assertThat(other.harness().acked()).hasSize(2);
+      assertThat(one.count("duplicates")).isEqualTo(2);
+      assertThat(other.count("duplicates")).isEqualTo(1);
+    }
+    assertThat(redis.get("n")).isEqualTo("2");
+  }
+
+  @InExactModes
+  void twoCopiesOfABadTupleAreBothRejectedAndAReplayIsWrittenOnceTheCauseIsGone(Mode mode) {
+    redis.set("n", "text");
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      List<Tuple> copies = List.of(task.send(1, COUNT), task.send(1, COUNT));
+      task.settle();
+      assertThat(task.deadLetters()).isEqualTo(copies);
+
+      redis.del("n");
+      task.write(1, COUNT);
+    }
+    assertThat(redis.get("n")).isEqualTo("1");
+  }
+
+  @InExactModes
+  void flushedScriptsAreLoadedAgain(Mode mode) {
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      task.write(COUNT);
+      redis.scriptFlush();
+      task.write(COUNT);
+
+      assertThat(task.harness().errors()).isEmpty();
+    }
+    assertThat(redis.get("n")).isEqualTo("2");
+  }
+
+  @InExactModes
+  void anInputThatLacksAFieldIsRefusedAtTheStart(Mode mode) {
+    BoltHarness.Builder misspelt =
+        BoltHarness.of(mode.to(server).build())
+            .input("ID", "topic", "partition", "ofset", "timestamp")
+            .subscribe(RedisSinkBolt.DEAD_LETTER_STREAM);
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(misspelt::start)
+        .withMessageContaining(mode == Mode.ONCE_PER_ID ? "lacks [id]" : "lacks [offset]")
+        .withMessageContaining("declares [ID, topic, partition, ofset, timestamp]");
+  }
+
+  @InExactModes
+  void theRecordOutlivesAVolatilePolicyThatEvictsAllItCan(Mode mode) {
+    redis.configSet("maxmemory-policy", "volatile-lru");
+    redis.configSet("maxmemory", "100mb");
+    redis.setex("cached", 1_000, "v");
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      task.write(1, COUNT);
+      redis.configSet("maxmemory", "1");
+      assertThat(redis.exists("cached")).isFalse();
+      redis.configSet("maxmemory", "100mb");
+      task.write(1, COUNT);
+
+      assertThat(task.harness().errors()).isEmpty();
+    }
+    assertThat(redis.get("n")).isEqualTo("1");
+  }
+
+  @InExactModes
+  void aServerThatCanEvictAnyKeyIsNotWrittenToWhileItHasAMemoryLimit(Mode mode) {
+    redis.configSet("maxmemory-policy", "allkeys-lru");
+    redis.configSet("maxmemory", "100mb");
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      task.send(COUNT);
+      assertThat(task.awaitError()).contains("allkeys-lru", "noeviction", "volatile");
+      assertThat(redis.exists("n")).isFalse();
+
+      redis.configSet("maxmemory", "0");
+
+      task.harness().awaitAcked(1);
+    }
+    assertThat(redis.get("n")).isEqualTo("1");
+  }
+
+  @InExactModes
+  void theUserCanVouchForAServerWhosePolicyCannotBeRead(Mode mode) {
+    redis.aclSetUser("storm", "on", ">secret", "~*", "+@all", "-info");
+    String uri = "redis://storm:secret@" + server.address();
+    try (SinkTask task = SinkTask.start(mode.to(uri).assumeNoEviction())) {
+      task.write(COUNT);
+    }
+    assertThat(redis.get("n")).isEqualTo("1");
+  }
+
+  @InEveryMode
+  void noScriptIsRunThroughAProxyThatShardsKeys(Mode mode) {
+    try (ShardingProxy proxy = ShardingProxy.start();
+        SinkTask task = SinkTask.start(mode.to(proxy.uri()))) {
+      for (int i = 0; i < 10; i++) {
+        String key = "key" + i;
+        task.send(writes -> writes.setIfNewer(key, "v", 1));
+      }
+
+      assertThat(task.awaitError()).contains("a proxy that shards keys");
+      assertThat(task.harness().acked()).isEmpty();
+      assertThat(proxy.shards()).allMatch(shard -> shard.call(it -> it.keys("key*").isEmpty()));
+    }
+  }
+
+  @Test
+  void plainWritesGoThroughAProxyThatShardsKeys() {
+    try (ShardingProxy proxy = ShardingProxy.start();
+        SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(proxy.uri()))) {
+      for (int i = 0; i < 100; i++) {
+        String key = "key" + i;
+        task.send(writes -> writes.set(key, "v"));
+      }
+      task.settle();
+
+      assertThat(proxy.shards().stream().mapToLong(shard -> shard.call(Jedis::dbSize)).sum())
+          .isEqualTo(100);
+    }
+  }
+}
