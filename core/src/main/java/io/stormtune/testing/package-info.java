@@ -1,7 +1,7 @@
 /**
  * Runs one bolt in a test's own thread: see {@link io.stormtune.testing.BoltHarness}.
  *
- * <p>May use {@code io.stormtune.batch} and {@code io.stormtune.wrap}, and no test framework.
+ * <p>May use {@code io.stormtune.batch}, and no test framework.
  */
 @NullMarked
 package io.stormtune.testing;

@@ -1,27 +1,19 @@
 package io.stormtune.metrics;
 
+import io.stormtune.internal.host.Hosts;
+import io.stormtune.internal.plan.Component;
+import io.stormtune.internal.plan.ComponentKind;
+import io.stormtune.internal.plan.TopologyPlan;
 import io.stormtune.metrics.internal.advice.Wording;
-import io.stormtune.metrics.internal.meter.BoltKind;
-import io.stormtune.metrics.internal.stamp.StampHidingGrouping;
-import io.stormtune.metrics.internal.stamp.Stamps;
-import io.stormtune.wrap.Components;
-import io.stormtune.wrap.Contents;
-import java.util.HashMap;
+import io.stormtune.metrics.internal.meter.MeasuringProbe;
+import io.stormtune.metrics.internal.meter.SampleCourier;
+import io.stormtune.metrics.internal.stamp.StampPass;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.storm.generated.Bolt;
-import org.apache.storm.generated.ComponentCommon;
-import org.apache.storm.generated.GlobalStreamId;
-import org.apache.storm.generated.Grouping;
-import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
-import org.apache.storm.generated.StreamInfo;
-import org.apache.storm.grouping.CustomStreamGrouping;
 import org.apache.storm.spout.CheckpointSpout;
-import org.apache.storm.spout.ISpout;
-import org.apache.storm.task.IBolt;
-import org.apache.storm.tuple.Fields;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,101 +41,24 @@ public final class QueueDelay {
    * left working and named in the log. The streams that it receives are not stamped.
    */
   public static StormTopology instrument(StormTopology topology) {
-    StormTopology copy = Objects.requireNonNull(topology, "topology").deepCopy();
-    Map<String, ComponentCommon> measured = new HashMap<>();
-    copy.get_spouts()
-        .forEach(
-            (id, spec) -> {
-              if (!id.equals(CheckpointSpout.CHECKPOINT_COMPONENT_ID) && wrap(id, spec)) {
-                measured.put(id, spec.get_common());
-              }
-            });
-    copy.get_bolts()
-        .forEach(
-            (id, spec) -> {
-              if (wrap(id, spec)) {
-                measured.put(id, spec.get_common());
-              }
-            });
-
-    Set<GlobalStreamId> stampable = stampableStreams(copy, measured.keySet());
-    measured.forEach(
-        (id, component) -> {
-          Stamps.markMeasured(component);
-          component
-              .get_streams()
-              .forEach(
-                  (stream, info) ->
-                      declare(info, stampable.contains(new GlobalStreamId(id, stream))));
-        });
-    return copy;
-  }
-
-  private static boolean wrap(String id, SpoutSpec spec) {
-    ISpout spout = Components.unpack(spec).orElse(null);
-    if (spout == null) {
-      return leaveAlone(Wording.quoted(id));
+    TopologyPlan plan =
+        TopologyPlan.of(Objects.requireNonNull(topology, "topology").deepCopy(), Map.of());
+    Set<String> measured = new HashSet<>();
+    for (Component component : plan.components()) {
+      if (component.kind() == ComponentKind.OPAQUE) {
+        LOG.warn(
+            "The {} can only be created in a worker, so delays on its edges are not measured",
+            Wording.printable(component.label()));
+      } else if (!component.id().equals(CheckpointSpout.CHECKPOINT_COMPONENT_ID)) {
+        measured.add(component.id());
+        if (!component.isHostedWithin() || !component.holds(MeasuringProbe.class)) {
+          component.plugIn(new MeasuringProbe(true));
+        }
+      }
     }
-    if (!Contents.of(spout).has(LatencyStampingSpout.class)) {
-      Components.replace(spec, new LatencyStampingSpout(spout));
-    }
-    return true;
-  }
-
-  private static boolean wrap(String id, Bolt spec) {
-    IBolt bolt = Components.unpack(spec).orElse(null);
-    if (bolt == null) {
-      return leaveAlone(Wording.quoted(id));
-    }
-    Contents contents = Contents.of(bolt);
-    if (!contents.has(LatencyStampingBolt.class)) {
-      Components.replace(spec, new LatencyStampingBolt(bolt, BoltKind.of(contents), true));
-    }
-    return true;
-  }
-
-  /** Returns the streams whose every receiver can be kept from seeing a stamp, and sees to that. */
-  private static Set<GlobalStreamId> stampableStreams(
-      StormTopology topology, Set<String> measured) {
-    Map<GlobalStreamId, Boolean> hidden = new HashMap<>();
-    topology
-        .get_bolts()
-        .forEach(
-            (id, spec) ->
-                spec.get_common()
-                    .get_inputs()
-                    .forEach(
-                        (stream, grouping) -> {
-                          if (!Stamps.isStormsOwn(stream.get_streamId())) {
-                            hidden.merge(
-                                stream,
-                                measured.contains(id) && hideStamp(id, grouping),
-                                Boolean::logicalAnd);
-                          }
-                        }));
-    hidden.values().removeIf(everywhere -> !everywhere);
-    return hidden.keySet();
-  }
-
-  private static boolean hideStamp(String receiver, Grouping grouping) {
-    if (!StampHidingGrouping.wouldSeeStamp(grouping)) {
-      return true;
-    }
-    CustomStreamGrouping custom = Components.unpack(grouping).orElse(null);
-    if (custom == null) {
-      return leaveAlone("A grouping of " + Wording.quoted(receiver));
-    }
-    Components.replace(grouping, new StampHidingGrouping(custom));
-    return true;
-  }
-
-  private static boolean leaveAlone(String what) {
-    LOG.warn("{} can only be created in a worker, so delays on its edges are not measured", what);
-    return false;
-  }
-
-  private static void declare(StreamInfo stream, boolean stamped) {
-    Fields fields = new Fields(stream.get_output_fields());
-    stream.set_output_fields((stamped ? Stamps.with(fields) : Stamps.without(fields)).toList());
+    StampPass.apply(plan, measured);
+    plan.addWorkerHook(new SampleCourier.Hook());
+    Hosts.install(plan);
+    return plan.topology();
   }
 }

@@ -2,10 +2,14 @@ package io.stormtune.metrics;
 
 import io.stormtune.metrics.internal.advice.Advisor;
 import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.aggregate.ReportSchedule;
 import io.stormtune.metrics.internal.aggregate.SampleWindow;
 import io.stormtune.metrics.internal.aggregate.TopologyLayout;
+import io.stormtune.metrics.internal.meter.SampleCourier;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.render.ReportFiles;
+import io.stormtune.metrics.internal.render.ReportGauges;
+import io.stormtune.metrics.internal.render.ReportText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,20 +42,19 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  *
  * <p>One worker then keeps {@code views.html}, {@code views.json} and {@code views.txt} up to date
- * in that folder, on a thread of its own, and logs the text. A report that cannot be written is an
- * error in the Storm UI, and does not stop the topology.
+ * in that folder, on a thread of its own, and logs the text. Its status and alarms are also gauges
+ * in Storm's metric registry. A report that cannot be written is an error in the Storm UI, and does
+ * not stop the topology.
  */
 public final class TuningReport implements IMetricsConsumer {
   private static final Logger LOG = LoggerFactory.getLogger(TuningReport.class);
   private static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(30);
   private static final Duration LONGEST_INTERVAL = Duration.ofMinutes(10);
-  private static final Duration SHORTEST_WINDOW = Duration.ofMinutes(1);
-  private static final long LONGEST_SAMPLE_SECONDS = 10;
 
   /** Storm drops the oldest samples beyond this many. Its default of 100 is less than one round. */
   private static final int QUEUED_SAMPLES = 20_000;
 
-  private TopologyLayout shape;
+  private ReportGauges gauges;
   private SampleWindow window;
   private ReportFiles files;
   private ScheduledExecutorService writer;
@@ -101,8 +104,7 @@ public final class TuningReport implements IMetricsConsumer {
             "argument",
             Map.of("folder", folder.toString(), "interval.secs", interval.toSeconds())));
     config.put(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER, consumers);
-    config.put(
-        TaskSample.INTERVAL_KEY, (int) Math.min(LONGEST_SAMPLE_SECONDS, interval.toSeconds()));
+    config.put(TaskSample.INTERVAL_KEY, (int) new ReportSchedule(interval).sampling().toSeconds());
     // Storm's data points hold this class, and a worker that sends one without knowing it dies.
     Config.registerSerialization(config, Collections.emptyMap().getClass());
   }
@@ -113,19 +115,16 @@ public final class TuningReport implements IMetricsConsumer {
       Map<String, Object> conf, Object argument, TopologyContext context, IErrorReporter errors) {
     Map<?, ?> settings = (Map<?, ?>) argument;
     Duration interval = Duration.ofSeconds(ObjectReader.getInt(settings.get("interval.secs")));
-    Duration sampling = Duration.ofSeconds(ObjectReader.getInt(conf.get(TaskSample.INTERVAL_KEY)));
-    Duration covered = Collections.max(List.of(SHORTEST_WINDOW, interval));
-    // Tasks start at about this moment, so their samples come half-way through slots and between
-    // reports.
-    Duration offset = sampling.dividedBy(2);
+    ReportSchedule schedule = new ReportSchedule(interval);
 
-    shape = TopologyLayout.of(conf, context);
-    window = new SampleWindow(shape, sampling, covered, Instant.now().plus(offset));
+    TopologyLayout layout = TopologyLayout.of(conf, context);
+    gauges = new ReportGauges(context, layout);
+    window = schedule.open(layout, Instant.now());
     files = ReportFiles.in(String.valueOf(settings.get("folder")), conf, context);
-    writer = Executors.newSingleThreadScheduledExecutor(TuningReport::daemon);
+    writer = Executors.newSingleThreadScheduledExecutor(SampleCourier.daemons("stormtune-report"));
     writer.scheduleAtFixedRate(
         () -> write(errors),
-        sampling.plus(offset).toMillis(),
+        schedule.firstReport().toMillis(),
         interval.toMillis(),
         TimeUnit.MILLISECONDS);
     LOG.info("Writing the tuning report to {}", files.folder());
@@ -148,8 +147,9 @@ public final class TuningReport implements IMetricsConsumer {
   private void write(IErrorReporter errors) {
     try {
       Instant now = Instant.now();
-      Report report = Advisor.report(shape, window.figures(now), now);
-      LOG.info("{}", report.toText());
+      Report report = Advisor.report(window.observe(now), now);
+      gauges.show(report);
+      LOG.info("{}", ReportText.of(report));
       files.write(report);
     } catch (IOException | RuntimeException e) {
       if (!writer.isShutdown()) { // To report an error while the worker stops would end the JVM.
@@ -157,11 +157,5 @@ public final class TuningReport implements IMetricsConsumer {
             new IOException("Cannot write the tuning report to " + files.folder(), e));
       }
     }
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "stormtune-report");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -2,36 +2,46 @@ package io.stormtune.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.metrics.internal.advice.Advice;
-import io.stormtune.metrics.internal.advice.Advice.Cause;
 import io.stormtune.metrics.internal.advice.Advisor;
+import io.stormtune.metrics.internal.advice.Cause;
 import io.stormtune.metrics.internal.advice.Report;
 import io.stormtune.metrics.internal.aggregate.Figures;
 import io.stormtune.metrics.internal.aggregate.GroupingKind;
+import io.stormtune.metrics.internal.aggregate.Observation;
+import io.stormtune.metrics.internal.aggregate.ReportSchedule;
 import io.stormtune.metrics.internal.aggregate.SampleWindow;
 import io.stormtune.metrics.internal.aggregate.TopologyLayout;
-import io.stormtune.metrics.internal.meter.BoltKind;
 import io.stormtune.metrics.internal.meter.Distribution;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.meter.WorkerReading;
 import io.stormtune.metrics.internal.render.ReportPage;
+import io.stormtune.metrics.internal.render.ReportText;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.IntCountsHistogram;
 import org.apache.storm.metric.api.IMetricsConsumer;
+import org.apache.storm.topology.SpoutDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
 import org.junit.jupiter.api.Test;
 
 /** Advice on figures that are given outright. */
 class AdvisorTest {
+  private static final Figures.Recurring NEVER = new Figures.Recurring(0, 0, 0, 0);
   private static final Figures.Worker CALM = worker(6700, 0.5, 0.01, 0.3);
 
   private Figures.Spout spout = spout(20_000, 0, 2, 0, List.of(0));
   private List<Figures.Bolt> bolts = List.of(bolt("parse", "events", 4, 4, 160, 160, 5_000));
   private List<Figures.Worker> workers = List.of(CALM);
   private double seconds = 60;
+  private TopologyLayout.Resources resources;
 
   @Test
   void aBoltAfterTheBottleneckIsSizedForWhatWillReachItAndOneCommandChangesBoth() {
@@ -144,6 +154,52 @@ class AdvisorTest {
   }
 
   @Test
+  void heapAndCpuAgreeOnOneNumberOfWorkers() {
+    workers = List.of(worker(6700, 1.9, 0, 0.3), worker(6701, 2, 0.2, 0.55));
+    bolts = List.of(bolt("parse", "events", 4, 4, 160, 160, 300_000));
+
+    assertThat(report().advice()).extracting(Advice::workers).containsExactly(4, 4);
+  }
+
+  @Test
+  void theResourceAwareSchedulerIsToldToReserveMoreAndNeverANumberOfWorkers() {
+    resources = new TopologyLayout.Resources(128, 10, 768, false);
+    workers = List.of(worker(6700, 1.9, 0, 0.3), worker(6701, 2, 0.3, 0.9));
+    bolts = List.of(bolt("parse", "events", 4, 4, 160, 160, 300_000));
+
+    assertThat(report().command()).isNull();
+    assertThat(report().advice())
+        .extracting(Advice::settings)
+        .containsExactly(
+            Map.of(
+                "topology.component.resources.onheap.memory.mb",
+                231L,
+                "topology.worker.max.heap.size.mb",
+                1383L),
+            Map.of("topology.component.cpu.pcore.percent", 130L));
+  }
+
+  @Test
+  void theSchedulerIsKnownByItsSettingOrElseByDeclaredResources() {
+    TopologyBuilder builder = new TopologyBuilder();
+    SpoutDeclarer numbers = builder.setSpout("numbers", new Puppets.NumberSpout());
+    String scheduler = "org.apache.storm.scheduler.";
+
+    assertThat(resourcesOf(builder, null)).isNull();
+    assertThat(resourcesOf(builder, scheduler + "resource.ResourceAwareScheduler"))
+        .isEqualTo(new TopologyLayout.Resources(128, 10, 768, false));
+    numbers.setMemoryLoad(256);
+    assertThat(resourcesOf(builder, null).declared()).isTrue();
+    assertThat(resourcesOf(builder, scheduler + "DefaultScheduler")).isNull();
+  }
+
+  private static TopologyLayout.Resources resourcesOf(TopologyBuilder builder, String scheduler) {
+    FakeWorker worker = new FakeWorker(builder.createTopology());
+    worker.conf.put("storm.scheduler", scheduler);
+    return TopologyLayout.of(worker.conf, worker.task("numbers", 0).context).resources();
+  }
+
+  @Test
   void aFewSecondsAreTooLittleData() {
     bolts = List.of(bolt("parse", "events", 2, 2, 400, 200, 9_000_000));
     seconds = 3;
@@ -154,51 +210,68 @@ class AdvisorTest {
 
   @Test
   void tasksThatSendNothingForAWholeWindowAreNamedAndHistoryIsBounded() {
-    TopologyLayout shape =
+    TopologyLayout layout =
         new TopologyLayout(
             "orders",
-            List.of(new TopologyLayout.Component("work", false, true, List.of(3, 4))),
+            List.of(member("work", false, List.of(3, 4))),
             List.of(
-                new TopologyLayout.Edge(
+                new TopologyLayout.Subscription(
                     "events", "default", "work", GroupingKind.SHUFFLE, List.of())),
             30,
-            32_768);
+            32_768,
+            null);
     Instant now = Instant.EPOCH;
     SampleWindow window =
-        new SampleWindow(shape, Duration.ofSeconds(10), Duration.ofMinutes(1), now);
-    assertThat(Advisor.report(shape, window.figures(now), now).advice()).isEmpty();
+        new ReportSchedule(Duration.ofSeconds(30)).open(layout, now.minusSeconds(5));
+    assertThat(Advisor.report(window.observe(now), now).advice()).isEmpty();
 
     Distribution one = times(1_000, 1);
     TaskSample.Input input =
         new TaskSample.Input(
             "events", "default", one, Distribution.EMPTY, Distribution.EMPTY, 0, one, one);
+    TaskSample.Runs none = new TaskSample.Runs(0, 0, 0);
     TaskSample sample =
         new TaskSample(
             3,
             10_000_000_000L,
             Map.of(),
-            new TaskSample.BoltWork(BoltKind.PLAIN, 1_000_000, 0, List.of(input)),
+            new TaskSample.BoltWork(
+                1_000_000,
+                new TaskSample.Outcomes(1, 0, 0, 0, null),
+                none,
+                none,
+                null,
+                null,
+                List.of(input)),
             WorkerReading.now());
     for (int i = 0; i < 1_000; i++) {
       now = now.plusSeconds(10);
       window.add(new IMetricsConsumer.TaskInfo("host", 6700, "work", 3, 0, 10), sample, now);
     }
 
-    Report report = Advisor.report(shape, window.figures(now), now);
-    assertThat(report.toText()).contains("Silent tasks: 'work'", "the first is task 4");
+    Report report = Advisor.report(window.observe(now), now);
+    assertThat(ReportText.of(report)).contains("Silent tasks: 'work'", "the first is task 4");
     assertThat(report.figures().bolts().get(0).delay().count()).isEqualTo(7);
     assertThat(report.figures().bolts().get(0).history()).hasSize(SampleWindow.HISTORY_POINTS + 1);
   }
 
   private Report report() {
-    TopologyLayout shape = new TopologyLayout("orders", List.of(), List.of(), 30, 32_768);
-    return Advisor.report(
-        shape, new Figures(seconds, List.of(spout), bolts, workers, List.of()), Instant.EPOCH);
+    List<TopologyLayout.Member> members =
+        new ArrayList<>(List.of(member("events", true, List.of())));
+    bolts.forEach(bolt -> members.add(member(bolt.id(), false, List.of())));
+    TopologyLayout layout = new TopologyLayout("orders", members, List.of(), 30, 32_768, resources);
+    Figures figures = new Figures(seconds, List.of(spout), bolts, workers, List.of());
+    return Advisor.report(new Observation(layout, figures, figures, figures), Instant.EPOCH);
+  }
+
+  private TopologyLayout.Member member(String id, boolean spout, List<Integer> tasks) {
+    Set<String> all = bolts.stream().map(Figures.Bolt::id).collect(Collectors.toSet());
+    return new TopologyLayout.Member(id, spout, ComponentKind.PLAIN, true, tasks, false, 0, all);
   }
 
   private Advice only(Cause cause) {
     assertThat(report().advice())
-        .as(report().toText())
+        .as(ReportText.of(report()))
         .extracting(Advice::cause)
         .containsExactly(cause);
     return report().advice().get(0);
@@ -215,8 +288,11 @@ class AdvisorTest {
         0,
         timedOut,
         inFlight,
+        (long) inFlight,
         limit,
         false,
+        limit > 0 && inFlight >= 0.9 * limit ? 1 : 0,
+        null,
         partitions);
   }
 
@@ -257,19 +333,27 @@ class AdvisorTest {
                         rate / tasks,
                         rate / tasks / 100,
                         rate / executors / 100,
+                        0,
                         10_000,
                         delayMicros))
             .toList();
     return new Figures.Bolt(
         id,
-        BoltKind.PLAIN,
+        ComponentKind.PLAIN,
         tasks,
         executors,
         List.of(),
+        1_000,
         0,
+        null,
         delay,
         service,
         service,
+        new Figures.Held(0, 0, true, 10_000, 10_000),
+        NEVER,
+        NEVER,
+        null,
+        null,
         List.of(edge),
         each,
         List.of());

@@ -5,7 +5,7 @@ import com.codahale.metrics.Snapshot;
 import io.stormtune.batch.TaskClock;
 import io.stormtune.metrics.internal.meter.Sampler;
 import io.stormtune.metrics.internal.meter.TaskSample;
-import io.stormtune.wrap.Components;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.hooks.IWorkerHook;
+import org.apache.storm.metric.api.IMetric;
 import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.spout.ISpout;
@@ -26,6 +30,7 @@ import org.apache.storm.task.IBolt;
 import org.apache.storm.task.IOutputCollector;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.task.WorkerUserContext;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
@@ -47,8 +52,11 @@ final class FakeWorker {
   private final Map<String, Map<String, Fields>> fields = new HashMap<>();
   private final List<Integer> localTasks = new ArrayList<>();
 
+  private final Map<String, Object> resources = new HashMap<>();
+  private final List<IWorkerHook> hooks = new ArrayList<>();
+
   FakeWorker(StormTopology topology) {
-    this.topology = topology;
+    this.topology = topology.deepCopy();
     conf.put(Config.STORM_CLUSTER_MODE, "distributed");
     conf.put(Config.TOPOLOGY_NAME, "orders");
     TuningReport.register(conf, Path.of("unused"));
@@ -75,6 +83,39 @@ final class FakeWorker {
     return this;
   }
 
+  /** Runs the topology's worker hooks, as Storm does first. Ledgers then read {@code clock}. */
+  WorkerUserContext start(LongSupplier clock) {
+    resources.put(TaskClock.TASK_DATA_KEY, clock);
+    WorkerUserContext context =
+        new WorkerUserContext(
+            topology,
+            conf,
+            components,
+            tasks,
+            fields,
+            "orders-1",
+            null,
+            null,
+            6700,
+            localTasks,
+            Map.of(),
+            resources,
+            new AtomicReference<>(Map.of()),
+            "host",
+            new AtomicReference<>(Map.of()));
+    for (ByteBuffer bytes : topology.get_worker_hooks()) {
+      IWorkerHook hook =
+          Utils.javaDeserialize(Utils.toByteArray(bytes.duplicate()), IWorkerHook.class);
+      hook.start(conf, context);
+      hooks.add(hook);
+    }
+    return context;
+  }
+
+  void stop() {
+    hooks.forEach(IWorkerHook::shutdown);
+  }
+
   Task task(String component, int index) {
     return new Task(component, tasks.get(component).get(index));
   }
@@ -83,7 +124,8 @@ final class FakeWorker {
   final class Task {
     final SetClock clock = new SetClock();
     final TopologyContext context;
-    private final String component;
+    final String component;
+    final Map<Integer, Map<Integer, Map<String, IMetric>>> metrics = new HashMap<>();
 
     private Task(String component, int id) {
       this.component = component;
@@ -102,22 +144,26 @@ final class FakeWorker {
               6700,
               localTasks,
               Map.of(),
-              Map.of(),
+              resources,
               new HashMap<>(),
-              new HashMap<>(),
+              metrics,
               new AtomicBoolean(),
               registry);
       context.setTaskData(TaskClock.TASK_DATA_KEY, clock);
     }
 
     IBolt prepare(IOutputCollector collector) {
-      IBolt bolt = Components.unpack(topology.get_bolts().get(component)).orElseThrow();
+      IBolt bolt =
+          (IBolt)
+              Utils.getSetComponentObject(topology.get_bolts().get(component).get_bolt_object());
       bolt.prepare(conf, context, new OutputCollector(collector));
       return bolt;
     }
 
     ISpout open(ISpoutOutputCollector collector) {
-      ISpout spout = Components.unpack(topology.get_spouts().get(component)).orElseThrow();
+      ISpout spout =
+          (ISpout)
+              Utils.getSetComponentObject(topology.get_spouts().get(component).get_spout_object());
       spout.open(conf, context, new SpoutOutputCollector(collector));
       return spout;
     }
@@ -142,8 +188,8 @@ final class FakeWorker {
 
     @SuppressWarnings("deprecation")
     TaskSample sample() {
-      return TaskSample.fromBytes(
-          (byte[]) context.getRegisteredMetricByName(TaskSample.METRIC).getValueAndReset());
+      Object bytes = context.getRegisteredMetricByName(TaskSample.METRIC).getValueAndReset();
+      return bytes == null ? null : TaskSample.fromBytes((byte[]) bytes);
     }
 
     IMetricsConsumer.TaskInfo info() {

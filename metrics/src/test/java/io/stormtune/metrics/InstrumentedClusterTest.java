@@ -23,11 +23,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
+import org.apache.storm.Testing;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.metrics2.reporters.CsvStormReporter;
 import org.apache.storm.spout.CheckPointState;
 import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.testing.CompleteTopologyParam;
+import org.apache.storm.testing.FixedTuple;
+import org.apache.storm.testing.FixedTupleSpout;
+import org.apache.storm.testing.MockedSources;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.OutputFieldsDeclarer;
@@ -46,6 +51,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Instrumented topologies on two workers of a real local cluster. */
 @Tag("slow")
@@ -221,6 +228,35 @@ class InstrumentedClusterTest {
       awaitText("tuned.txt", "Longest wait, for 'relay'");
       awaitText("tuned.html", "<td>shortest queue</td>", ", adaptive</td>");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void completeTopologyGivesWhatItDoesForThePlainTopology(boolean mocked) throws Exception {
+    List<FixedTuple> input =
+        numbers().map(n -> new FixedTuple(new Values(n, "w" + n % 3))).toList();
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout(
+        "numbers",
+        mocked ? new NumberSpout() : new FixedTupleSpout(input, new Fields("n", "word")));
+    builder.setBolt("relay", new Relay(), 2).fieldsGrouping("numbers", new Fields("word"));
+    builder
+        .setBolt("custom", new Relay())
+        .customGrouping("relay", "relayed", new Witnesses.Router());
+    CompleteTopologyParam param = new CompleteTopologyParam();
+    param.setStormConf(twoWorkers());
+    param.setTimeoutMs((int) PATIENCE.toMillis());
+    param.setMockedSources(new MockedSources(mocked ? Map.of("numbers", input) : Map.of()));
+
+    Map<String, List<FixedTuple>> output =
+        Testing.completeTopology(
+            storm.cluster(), QueueDelay.instrument(builder.createTopology()), param);
+
+    List<List<Object>> values = input.stream().map(tuple -> tuple.values).toList();
+    assertThat(Testing.readTuples(output, "numbers")).containsExactlyInAnyOrderElementsOf(values);
+    assertThat(Testing.readTuples(output, "custom", "relayed"))
+        .containsExactlyInAnyOrderElementsOf(values);
+    awaitAllTuples("relay", "router", "custom");
   }
 
   @Test

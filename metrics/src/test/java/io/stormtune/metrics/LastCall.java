@@ -3,8 +3,9 @@ package io.stormtune.metrics;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.apache.storm.Constants;
+import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metric.api.IMetricsConsumer.DataPoint;
 import org.apache.storm.spout.ISpoutOutputCollector;
 import org.apache.storm.task.IOutputCollector;
@@ -15,7 +16,7 @@ final class LastCall implements ISpoutOutputCollector, IOutputCollector {
   List<Object> values;
   Object messageId;
   volatile Tuple acked;
-  Consumer<TaskSample> unaskedSamples = sample -> {};
+  BiConsumer<IMetricsConsumer.TaskInfo, TaskSample> unaskedSamples = (task, sample) -> {};
 
   @Override
   public List<Integer> emit(String stream, List<Object> values, Object messageId) {
@@ -28,7 +29,8 @@ final class LastCall implements ISpoutOutputCollector, IOutputCollector {
   public List<Integer> emit(String stream, Collection<Tuple> anchors, List<Object> values) {
     if (stream.equals(Constants.METRICS_STREAM_ID)) {
       DataPoint point = (DataPoint) ((List<?>) values.get(1)).get(0);
-      unaskedSamples.accept(TaskSample.fromBytes((byte[]) point.value));
+      unaskedSamples.accept(
+          (IMetricsConsumer.TaskInfo) values.get(0), TaskSample.fromBytes((byte[]) point.value));
       return List.of();
     }
     return emit(stream, values, (Object) null);

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Snapshot;
+import io.stormtune.metrics.internal.meter.SampleCourier;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import java.lang.ref.WeakReference;
@@ -16,11 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.storm.spout.ISpout;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +39,7 @@ class MeasurementTest {
   private FakeWorker.Task receiver;
   private ISpout spout;
   private IBolt bolt;
+  private SampleCourier courier;
 
   private static FakeWorker worker(IRichBolt bolt) {
     TopologyBuilder builder = new TopologyBuilder();
@@ -49,6 +54,7 @@ class MeasurementTest {
   }
 
   private void start(FakeWorker worker) {
+    courier = SampleCourier.of(worker.start(() -> 0));
     sender = worker.task("numbers", 0);
     receiver = worker.task("work", 0);
     Puppets.script(receiver, (tuple, collector) -> collector.ack(tuple));
@@ -121,11 +127,17 @@ class MeasurementTest {
   @Test
   void aBoltThatStormDoesNotAskInTimeSendsItsSampleUnasked() {
     List<TaskSample> samples = new ArrayList<>();
-    settled.unaskedSamples = samples::add;
+    settled.unaskedSamples =
+        (task, sample) -> {
+          if (task.srcComponentId.equals("work")) {
+            samples.add(sample);
+          }
+        };
 
     for (int second = 1; second <= 50; second++) {
       receiver.clock.advance(Duration.ofSeconds(1));
       deliverAfter(MILLI);
+      courier.patrol();
       if (second == 10) {
         receiver.sample();
       }
@@ -133,7 +145,7 @@ class MeasurementTest {
 
     assertThat(samples)
         .extracting(sample -> firstInput(sample).localDelay().count())
-        .containsExactly(16L, 16L);
+        .containsExactly(13L, 13L, 13L);
   }
 
   @Test
@@ -154,6 +166,32 @@ class MeasurementTest {
         .isCloseTo(3_000, withinPercentage(1));
     assertThat(receiver.snapshot("time-to-ack-micros.numbers:default").getMax())
         .isCloseTo(50_000, withinPercentage(1));
+  }
+
+  @Test
+  void emitsFromSeveralThreadsAreCountedExactly() throws Exception {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("numbers", new Puppets.NumberSpout());
+    builder.setBolt("work", new Puppets.ScriptedBolt()).shuffleGrouping("numbers");
+    builder.setBolt("next", new Puppets.ScriptedBolt()).shuffleGrouping("work");
+    start(new FakeWorker(QueueDelay.instrument(builder.createTopology())));
+    Puppets.script(
+        receiver,
+        (tuple, collector) -> {
+          Runnable emits =
+              () -> IntStream.range(0, 500_000).forEach(n -> collector.emit(new Values(n)));
+          List<CompletableFuture<Void>> others =
+              Stream.generate(
+                      () -> CompletableFuture.runAsync(emits, task -> new Thread(task).start()))
+                  .limit(3)
+                  .toList();
+          emits.run();
+          others.forEach(CompletableFuture::join);
+        });
+
+    deliverAfter(MILLI);
+
+    assertThat(receiver.sample().emitted()).isEqualTo(Map.of("default", 2_000_000L));
   }
 
   @Test

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.stormtune.metrics.internal.advice.Advice;
-import io.stormtune.metrics.internal.advice.Advice.Cause;
+import io.stormtune.metrics.internal.advice.Cause;
 import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.render.ReportText;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -69,7 +70,7 @@ class PlantedCauseTest {
   void aHotKeyIsNotTakenForTooFewTasks(@ForAll long seed) {
     Report report = new Simulation(300, VARIED).hotKey(0.3).run(8, seed);
 
-    assertThat(first(report, Cause.HOT_KEY).change()).contains("SkewAwareGrouping.on(\"key\")");
+    assertThat(first(report, Cause.HOT_KEY).recipe()).contains(".by(\"key\").increments()");
     assertThat(report.bottleneck()).isEqualTo("work");
   }
 
@@ -116,14 +117,14 @@ class PlantedCauseTest {
     Report report = new Simulation(5 / 60.0, STEADY).run(1, 1);
 
     assertThat(report.status()).isEqualTo(Report.Status.TOO_LITTLE_DATA);
-    assertThat(report.toText()).contains("Too little data for advice on 'work'");
+    assertThat(ReportText.of(report)).contains("Too little data for advice on 'work'");
     assertThat(report.figures().bolts().get(0).service().p50())
         .isCloseTo(10_000, withinPercentage(1));
   }
 
   private static Advice first(Report report, Cause cause) {
     assertThat(report.advice())
-        .as(report.toText())
+        .as(ReportText.of(report))
         .first()
         .extracting(Advice::cause)
         .isEqualTo(cause);

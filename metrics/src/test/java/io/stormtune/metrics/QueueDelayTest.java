@@ -3,12 +3,18 @@ package io.stormtune.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.stormtune.internal.plan.Host;
+import io.stormtune.metrics.internal.meter.MeasuringProbe;
 import io.stormtune.metrics.internal.stamp.Stamps;
 import io.stormtune.metrics.internal.stamp.UnstampedContext;
+import io.stormtune.topology.TunedTopology;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.storm.Config;
+import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.JavaObject;
 import org.apache.storm.generated.StormTopology;
@@ -53,7 +59,52 @@ class QueueDelayTest {
   void instrumentingTwiceChangesNothing() {
     StormTopology once = QueueDelay.instrument(chain().createTopology());
 
-    assertThat(QueueDelay.instrument(once)).isEqualTo(once);
+    StormTopology twice = QueueDelay.instrument(once);
+
+    // A component that has been read and written again is the same, but its bytes are not.
+    assertThat(twice)
+        .usingRecursiveComparison()
+        .withEqualsForType(
+            (one, other) -> sameContents(contents(one), contents(other)), ComponentObject.class)
+        .withEqualsForType(ComponentCommon::equals, ComponentCommon.class)
+        .withEqualsForType(ByteBuffer::equals, ByteBuffer.class)
+        .isEqualTo(once);
+  }
+
+  private static boolean sameContents(Host.Contents one, Host.Contents other) {
+    return one.component().getClass() == other.component().getClass()
+        && one.plugins().equals(other.plugins());
+  }
+
+  @Test
+  void theBuilderAndMeasuringLeaveOneWrapperInAnyOrder() {
+    UnaryOperator<StormTopology> tune =
+        topology -> TunedTopology.of("orders", topology, new Config()).build().stormTopology();
+    StormTopology plain = chain().createTopology();
+    TopologyBuilder byHand = new TopologyBuilder();
+    byHand.setSpout("numbers", LatencyStampingSpout.wrap(new Puppets.NumberSpout()));
+    byHand
+        .setBolt("first", LatencyStampingBolt.wrap(new Puppets.ScriptedBolt()))
+        .shuffleGrouping("numbers");
+
+    for (StormTopology topology :
+        List.of(
+            QueueDelay.instrument(plain),
+            QueueDelay.instrument(tune.apply(plain)),
+            tune.apply(QueueDelay.instrument(plain)),
+            QueueDelay.instrument(tune.apply(byHand.createTopology())))) {
+      Host.Contents spout = contents(topology.get_spouts().get("numbers").get_spout_object());
+      Host.Contents bolt = contents(topology.get_bolts().get("first").get_bolt_object());
+
+      assertThat(spout.component()).isExactlyInstanceOf(Puppets.NumberSpout.class);
+      assertThat(bolt.component()).isExactlyInstanceOf(Puppets.ScriptedBolt.class);
+      assertThat(bolt.plugins()).filteredOn(MeasuringProbe.class::isInstance).hasSize(1);
+      assertThat(fields(topology, "numbers")).isEqualTo(STAMPED);
+    }
+  }
+
+  private static Host.Contents contents(ComponentObject object) {
+    return ((Host) Utils.getSetComponentObject(object)).contents();
   }
 
   @Test

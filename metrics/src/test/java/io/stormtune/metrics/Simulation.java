@@ -2,15 +2,20 @@ package io.stormtune.metrics;
 
 import io.stormtune.metrics.internal.advice.Advisor;
 import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.aggregate.ReportSchedule;
 import io.stormtune.metrics.internal.aggregate.SampleWindow;
 import io.stormtune.metrics.internal.aggregate.TopologyLayout;
+import io.stormtune.metrics.internal.meter.SampleCourier;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.meter.WorkerReading;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -41,6 +46,7 @@ final class Simulation {
 
   private final double rate;
   private final Service service;
+  private final Map<Integer, FakeWorker.Task> tasksById = new HashMap<>();
   private String name = "work";
   private double hotShare;
   private boolean multilang;
@@ -74,6 +80,7 @@ final class Simulation {
 
   Report run(int tasks, long seed) {
     FakeWorker worker = worker(tasks);
+    SampleCourier courier = SampleCourier.of(worker.start(() -> 0));
     Random arrivals = new Random(seed);
     Random choices = new Random(~seed);
     LastCall emitted = new LastCall();
@@ -81,6 +88,8 @@ final class Simulation {
     ISpout spout = sender.open(emitted);
     List<FakeWorker.Task> receivers =
         IntStream.range(0, tasks).mapToObj(i -> worker.task(name, i)).toList();
+    receivers.forEach(task -> tasksById.put(task.context.getThisTaskId(), task));
+    tasksById.put(sender.context.getThisTaskId(), sender);
     List<Sent> sent = new ArrayList<>();
     List<IBolt> bolts =
         IntStream.range(0, tasks)
@@ -98,10 +107,13 @@ final class Simulation {
                 : choices.nextDouble() < hotShare ? 0 : choices.nextInt(tasks);
         catchUp(receivers.get(task), now);
         bolts.get(task).execute(sender.tuple(emitted.values));
+        if (receivers.get(task).clock.nanoTime() > tick) {
+          courier.patrol();
+        }
       }
-      sent.add(sample(sender, tick));
+      sample(sender, tick).ifPresent(sent::add);
       for (FakeWorker.Task receiver : receivers) {
-        sent.add(sample(receiver, tick));
+        sample(receiver, tick).ifPresent(sent::add);
       }
     }
     return report(TopologyLayout.of(worker.conf, sender.context), sent);
@@ -141,7 +153,8 @@ final class Simulation {
           }
         });
     LastCall collector = new LastCall();
-    collector.unaskedSamples = sample -> sent.add(sent(task, sample));
+    collector.unaskedSamples =
+        (from, sample) -> sent.add(sent(tasksById.get(from.srcTaskId), sample));
     return task.prepare(collector);
   }
 
@@ -150,9 +163,9 @@ final class Simulation {
   }
 
   /** As in Storm, the call for a sample waits in the task's queue like any tuple. */
-  private static Sent sample(FakeWorker.Task task, long tick) {
+  private static Optional<Sent> sample(FakeWorker.Task task, long tick) {
     catchUp(task, tick);
-    return sent(task, task.sample());
+    return Optional.ofNullable(task.sample()).map(sample -> sent(task, sample));
   }
 
   private static Sent sent(FakeWorker.Task task, TaskSample sample) {
@@ -163,19 +176,14 @@ final class Simulation {
             sample.executor(), sample.nanos(), sample.emitted(), sample.work(), CALM_WORKER));
   }
 
-  private static Report report(TopologyLayout shape, List<Sent> sent) {
+  private static Report report(TopologyLayout layout, List<Sent> sent) {
     Instant start = Instant.parse("2026-03-01T12:00:00Z");
     Instant end = start.plusNanos(RUN_NANOS + SAMPLE_NANOS / 2);
-    SampleWindow window =
-        new SampleWindow(
-            shape,
-            Duration.ofNanos(SAMPLE_NANOS),
-            Duration.ofMinutes(1),
-            start.plusNanos(SAMPLE_NANOS / 2));
+    SampleWindow window = new ReportSchedule(Duration.ofSeconds(30)).open(layout, start);
     sent.stream()
         .filter(each -> start.plusNanos(each.at()).isBefore(end))
         .sorted(Comparator.comparingLong(Sent::at))
         .forEach(each -> window.add(each.task(), each.sample(), start.plusNanos(each.at())));
-    return Advisor.report(shape, window.figures(end), end);
+    return Advisor.report(window.observe(end), end);
   }
 }

@@ -7,9 +7,11 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.advice.Wording;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.render.ReportFiles;
-import io.stormtune.metrics.internal.render.ReportPage;
+import io.stormtune.metrics.internal.render.ReportJson;
+import io.stormtune.metrics.internal.render.ReportText;
 import java.io.InvalidClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -103,8 +105,8 @@ class TuningReportTest {
     assertThat(dom)
         .contains(
             "<h3>Too few tasks: " + asText + "</h3>",
-            "<g class=\"node bottleneck\"><title>" + asText + "</title>")
-        .contains(ReportPage.spread(report.figures().bolts().get(0).delay()) + "</text>")
+            "class=\"node bolt trouble first\"><title>" + asText + "</title>")
+        .contains(Wording.time(report.figures().bolts().get(0).delay().max()) + "</text>")
         .contains("<path class=\"p99\"")
         .doesNotContain("<img", "<script", "<link", "url(", "NaN");
     assertThat(dom.split("<g class=\"high\"", -1)).hasSize(1 + 4);
@@ -114,7 +116,7 @@ class TuningReportTest {
   void theJsonHasTheSameFiguresAndNames() {
     Report report = new Simulation(500, (task, random) -> 10).named(AWKWARD).run(4, 1);
 
-    JsonObject json = JsonParser.parseString(report.toJson()).getAsJsonObject();
+    JsonObject json = JsonParser.parseString(ReportJson.of(report)).getAsJsonObject();
 
     JsonObject bolt =
         json.getAsJsonObject("figures").getAsJsonArray("bolts").get(0).getAsJsonObject();
@@ -138,7 +140,7 @@ class TuningReportTest {
   void aNameCannotForgeLinesInTheLog() {
     Report report = new Simulation(20, (task, random) -> 10).named("a\nERROR \u001b[2J").run(8, 1);
 
-    assertThat(report.toText())
+    assertThat(ReportText.of(report))
         .contains("'a\\x{a}ERROR \\x{1b}[2J'")
         .doesNotContain("\nERROR", "\u001b");
     assertThat(report.command()).isNull();

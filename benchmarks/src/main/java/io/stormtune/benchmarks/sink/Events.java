@@ -1,7 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
 import io.stormtune.testbed.Waiting;
-import io.stormtune.wrap.ForwardingBolt;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
@@ -169,14 +168,25 @@ final class Events {
     }
   }
 
-  private static final class Watched extends ForwardingBolt {
+  private static final class Watched implements IRichBolt {
     private static final long serialVersionUID = 1;
 
+    private final IRichBolt bolt;
     private transient Events events;
     private transient Map<Tuple, Long> arrivals;
 
     Watched(IRichBolt bolt) {
-      super(bolt);
+      this.bolt = bolt;
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      bolt.declareOutputFields(declarer);
+    }
+
+    @Override
+    public Map<String, Object> getComponentConfiguration() {
+      return bolt.getComponentConfiguration();
     }
 
     @Override
@@ -200,7 +210,7 @@ final class Events {
               super.fail(tuple);
             }
           };
-      super.prepare(conf, context, timing);
+      bolt.prepare(conf, context, timing);
     }
 
     @Override
@@ -210,7 +220,7 @@ final class Events {
       }
       arrivals.put(tuple, System.nanoTime());
       try {
-        super.execute(tuple);
+        bolt.execute(tuple);
       } catch (RuntimeException e) {
         events.boltThrew = true;
       }
@@ -220,7 +230,7 @@ final class Events {
     public void cleanup() {
       // A worker that has died cleans nothing up.
       if (!events.boltThrew) {
-        super.cleanup();
+        bolt.cleanup();
       }
     }
   }

@@ -1,7 +1,7 @@
 package io.stormtune.metrics.internal.advice;
 
-import io.stormtune.metrics.internal.advice.Advice.Cause;
 import io.stormtune.metrics.internal.aggregate.Figures;
+import io.stormtune.metrics.internal.aggregate.Observation;
 import io.stormtune.metrics.internal.aggregate.TopologyLayout;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -9,112 +9,123 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
- * Draws the advice from a topology's figures, causes before their symptoms, and says what it cannot
- * judge.
+ * Draws the advice from what was observed, causes before their symptoms, and says what it cannot
+ * judge. A bolt gets one finding at most: the first of the rules that fits, from outcomes to
+ * queues.
  */
 public final class Advisor {
-  static final int FEWEST_SECONDS = 10;
-  static final int FEWEST_TUPLES = 100;
+  private static final int FEWEST_SECONDS = 10;
+  private static final int FEWEST_TUPLES = 100;
 
-  private final TopologyLayout shape;
+  private final Observation seen;
+  private final TopologyLayout layout;
   private final Figures figures;
+  private final List<BoltView> bolts;
   private final Rebalance rebalance;
+  private final DemandForecast demand;
+  private final DemandForecast sustainedDemand;
+  private final boolean inputHeldBack;
+  private final boolean overloaded;
   private final List<Advice> advice = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  private Advisor(TopologyLayout shape, Figures figures) {
-    this.shape = shape;
-    this.figures = figures;
-    this.rebalance = new Rebalance(shape.name());
+  private Advisor(Observation seen) {
+    this.seen = seen;
+    this.layout = seen.layout();
+    this.figures = seen.whole();
+    this.bolts = BoltView.allIn(seen);
+    this.rebalance = new Rebalance(layout.name());
+    this.demand = new DemandForecast(figures);
+    this.sustainedDemand = new DemandForecast(seen.sustained());
+    this.overloaded = bolts.stream().anyMatch(BoltView::isSaturated);
+    this.inputHeldBack =
+        seen.sustained().spouts().stream().anyMatch(Figures.Spout::isAtPendingLimit)
+            || seen.sustained().bolts().stream().anyMatch(this::holdsInputBack);
   }
 
-  public static Report report(TopologyLayout shape, Figures figures, Instant now) {
-    return new Advisor(shape, figures).report(now);
+  /** Judges an observation that ends at {@code now}. */
+  public static Report report(Observation seen, Instant now) {
+    return new Advisor(seen).report(now);
   }
 
   private Report report(Instant now) {
-    boolean judged = false;
-    if (figures.spouts().isEmpty() && figures.bolts().isEmpty()) {
-      notes.add(
-          "Nothing is measured. Submit the topology that QueueDelay.instrument(topology) returns.");
-    } else if (figures.seconds() < FEWEST_SECONDS - 0.5) {
-      notes.add(
-          "Too little data for advice: it takes "
-              + FEWEST_SECONDS
-              + " s of samples, and there are "
-              + Math.round(figures.seconds())
-              + " s.");
-    } else {
-      judged = adviseOnBolts();
-      adviseOnSpoutsAndWorkers();
+    boolean settledIn = figures.seconds() >= FEWEST_SECONDS - 0.5;
+    for (BoltView bolt : bolts) {
+      new FailureAdvisor(bolt, layout.timeoutSeconds())
+          .advise()
+          .filter(item -> settledIn || item.cause() != Cause.DUPLICATES)
+          .or(() -> settledIn ? adviseOnPace(bolt) : Optional.empty())
+          .ifPresent(advice::add);
     }
-    figures.spouts().forEach(spout -> checkSilence(spout.id(), spout.silentTasks()));
-    figures.bolts().forEach(bolt -> checkSilence(bolt.id(), bolt.silentTasks()));
+    seen.sustained().spouts().forEach(spout -> checkSilence(spout.id(), spout.silentTasks()));
+    seen.sustained().bolts().forEach(bolt -> checkSilence(bolt.id(), bolt.silentTasks()));
+    if (advice.stream().anyMatch(item -> item.cause().isAlarm())) {
+      // What reaches a bolt while another is in trouble is no guide to its size.
+      advice.removeIf(item -> !item.cause().isAlarm());
+    }
+    sortAdvice();
+    if (settledIn) {
+      advice.addAll(new WorkerAdvisor(figures, layout.resources(), rebalance).advise());
+      advice.addAll(new SpoutAdvisor(seen, bolts, advice).advise());
+      sortAdvice();
+      noteWaits();
+    }
+    noteMissingData(settledIn);
     noteLimits();
-
-    advice.sort(Comparator.comparingInt(item -> item.cause().rank()));
-    String bottleneck =
-        advice.stream()
-            .filter(item -> item.cause().isBottleneck())
-            .map(Advice::subject)
-            .findFirst()
-            .orElse(null);
-    Report.Status status =
+    boolean judged = settledIn && bolts.stream().anyMatch(bolt -> hasDataEnough(bolt.whole()));
+    return new Report(
+        layout.name(),
+        now.truncatedTo(ChronoUnit.SECONDS).toString(),
         advice.stream().anyMatch(item -> item.cause().isAlarm())
             ? Report.Status.ALARM
-            : judged ? Report.Status.HEALTHY : Report.Status.TOO_LITTLE_DATA;
-    return new Report(
-        shape.name(),
-        now.truncatedTo(ChronoUnit.SECONDS).toString(),
-        status,
-        bottleneck,
+            : judged ? Report.Status.HEALTHY : Report.Status.TOO_LITTLE_DATA,
+        advice.stream()
+            .filter(item -> item.cause().rank() == Cause.Rank.BOTTLENECK)
+            .map(Advice::subject)
+            .findFirst()
+            .orElse(null),
         advice,
         rebalance.combine(advice),
         notes,
         figures);
   }
 
-  /** Takes the bolts with the longest waits first. Returns whether any had data enough. */
-  private boolean adviseOnBolts() {
-    DemandForecast demand = new DemandForecast(figures);
-    boolean heldBack =
-        figures.spouts().stream().anyMatch(Figures.Spout::isAtPendingLimit)
-            || figures.bolts().stream().anyMatch(bolt -> holdsInputBack(bolt, demand));
-    List<String> unjudged = new ArrayList<>();
-    List<Figures.Bolt> bolts = new ArrayList<>(figures.bolts());
-    bolts.sort(Comparator.comparingLong(bolt -> -bolt.delay().p99()));
-    for (Figures.Bolt bolt : bolts) {
-      if (!hasDataEnough(bolt)) {
-        unjudged.add(bolt.id());
-        continue;
-      }
-      Optional<Advice> found =
-          new BoltAdvisor(bolt, demand.growth(bolt.id()), heldBack, rebalance).advise();
-      if (bolt.delay().p99() >= 1_000_000
-          && bolt.load() < 0.5
-          && found.filter(item -> item.cause().isAlarm()).isEmpty()) {
-        notes.add(
-            "Tuples wait "
-                + Wording.time(bolt.delay().p99())
-                + " at p99 for "
-                + Wording.quoted(bolt.id())
-                + ", which its own work does not explain."
-                + " A slow start, bursts of input, back pressure from later bolts or a busy host would.");
-      } else {
-        found.ifPresent(advice::add);
-      }
+  private void sortAdvice() {
+    advice.sort(Comparator.comparing(item -> item.cause().rank()));
+  }
+
+  private Optional<Advice> adviseOnPace(BoltView bolt) {
+    if (bolt.whole().inputs().isEmpty()) {
+      return Optional.empty();
     }
-    if (!unjudged.isEmpty()) {
-      notes.add(
-          "Too little data for advice on "
-              + Wording.list(unjudged)
-              + ": it takes "
-              + FEWEST_TUPLES
-              + " tuples, and word from every task.");
+    HeldWorkAdvisor held = new HeldWorkAdvisor(bolt, layout.timeoutSeconds());
+    Optional<Advice> queues = adviseOnQueues(bolt);
+    return held.advise()
+        .or(new TimerAdvisor(bolt, rebalance)::advise)
+        .or(() -> queues.filter(item -> item.cause().isAlarm()))
+        .or(held::missingAcks)
+        .or(() -> queues);
+  }
+
+  /** Where an overload has just begun, the calm before it would water down the figures. */
+  private Optional<Advice> adviseOnQueues(BoltView bolt) {
+    boolean recent = overloaded && hasDataEnough(bolt.sustained());
+    Figures.Bolt span = recent ? bolt.sustained() : bolt.whole();
+    Figures.Store store = span.store();
+    // A batching bolt that waits in execute for its store is not at work.
+    boolean waitsForStore =
+        store != null && bolt.whole().service().max() >= 100_000 && store.load() >= span.load() / 2;
+    if (!hasDataEnough(span) || waitsForStore) {
+      return Optional.empty();
     }
-    return unjudged.size() < bolts.size();
+    double growth = (recent ? sustainedDemand : demand).growth(bolt.id());
+    return new BoltAdvisor(bolt, span, growth, inputHeldBack, rebalance)
+        .advise()
+        .filter(item -> item.cause().isAlarm() || !waitsWhileIdle(bolt.whole()));
   }
 
   /** A bolt that is busy with a few long calls has shown enough, too. */
@@ -124,38 +135,14 @@ public final class Advisor {
         && (tuples >= FEWEST_TUPLES || (tuples >= 10 && bolt.load() >= 0.9));
   }
 
+  private static boolean waitsWhileIdle(Figures.Bolt bolt) {
+    return bolt.delay().p99() >= 1_000_000 && bolt.load() < 0.5;
+  }
+
   /** Its queues are full, or it never rests and yet is sent no more than it serves. */
-  private boolean holdsInputBack(Figures.Bolt bolt, DemandForecast demand) {
-    return bolt.meanQueueLength() >= shape.queueSize() / 2.0
-        || (bolt.load() >= 0.99 && demand.growth(bolt.id()) < 1.02);
-  }
-
-  private void adviseOnSpoutsAndWorkers() {
-    WorkerAdvisor workers = new WorkerAdvisor(figures.workers(), rebalance);
-    workers.heap().ifPresent(advice::add);
-    workers
-        .cpu(figures.bolts().stream().mapToLong(bolt -> bolt.delay().p99()).max().orElse(0))
-        .ifPresent(advice::add);
-
-    boolean limitedElsewhere = advice.stream().anyMatch(item -> item.cause().isAlarm());
-    for (Figures.Spout spout : figures.spouts()) {
-      SpoutAdvisor advisor = new SpoutAdvisor(spout);
-      advisor.timeout(shape.timeoutSeconds()).ifPresent(advice::add);
-      advisor.kafkaPartitions().ifPresent(advice::add);
-      if (!limitedElsewhere && !waitsInQueues(spout)) {
-        advisor
-            .pendingLimit(figures.bolts().stream().mapToDouble(Figures.Bolt::load).max().orElse(0))
-            .ifPresent(advice::add);
-      }
-    }
-  }
-
-  /**
-   * If the pending messages are mostly deep in queues, more of them would only lengthen the queues.
-   */
-  private boolean waitsInQueues(Figures.Spout spout) {
-    return figures.bolts().stream().anyMatch(bolt -> bolt.meanQueueLength() >= 100)
-        && spout.pendingLimit() >= 1000;
+  private boolean holdsInputBack(Figures.Bolt bolt) {
+    return bolt.meanQueueLength() >= layout.queueSize() / 2.0
+        || (bolt.load() >= 0.99 && sustainedDemand.growth(bolt.id()) < 1.02);
   }
 
   private void checkSilence(String id, List<Integer> tasks) {
@@ -164,12 +151,66 @@ public final class Advisor {
           new Advice(
               Cause.SILENT_TASKS,
               id,
-              "No sample has come from "
+              "No sample has come of late from "
                   + Wording.count(tasks.size(), "task")
-                  + " for a minute or more; the first is task "
+                  + "; the first is task "
                   + tasks.get(0)
                   + ".",
-              "Take a thread dump of its worker: the task is stuck in a call or behind a full queue, or the worker is down."));
+              "See in the Storm UI whether its worker is up. If it is, take a thread dump: the task has not started, or its samples cannot leave."));
+    }
+  }
+
+  private void noteWaits() {
+    Set<String> explained = advice.stream().map(Advice::subject).collect(Collectors.toSet());
+    List<String> unexplained = new ArrayList<>();
+    for (BoltView view : bolts) {
+      Figures.Bolt bolt = view.whole();
+      if (explained.contains(bolt.id()) || bolt.delay().p99() < 100_000) {
+        continue;
+      }
+      if (TimerAdvisor.ticksExplainWaits(bolt)) {
+        notes.add(
+            "Tuples for "
+                + Wording.quoted(bolt.id())
+                + " wait behind its ticks. "
+                + TimerAdvisor.describeTicks(bolt));
+      } else if (waitsWhileIdle(bolt)) {
+        unexplained.add(bolt.id());
+      }
+    }
+    if (!unexplained.isEmpty()) {
+      notes.add(
+          "Tuples wait a second or more at p99 for "
+              + Wording.list(unexplained)
+              + ", although the load is low."
+              + " A slow start, bursts of input, back pressure from later bolts or a busy host would do that.");
+    }
+  }
+
+  private void noteMissingData(boolean settledIn) {
+    Set<String> explained = advice.stream().map(Advice::subject).collect(Collectors.toSet());
+    List<String> unjudged =
+        bolts.stream()
+            .filter(bolt -> !hasDataEnough(bolt.whole()) && !explained.contains(bolt.id()))
+            .map(BoltView::id)
+            .toList();
+    if (figures.spouts().isEmpty() && bolts.isEmpty()) {
+      notes.add(
+          "Nothing is measured. Submit the topology that QueueDelay.instrument(topology) returns.");
+    } else if (!settledIn) {
+      notes.add(
+          "Too little data for advice on speed: it takes "
+              + FEWEST_SECONDS
+              + " s of samples, and there are "
+              + Math.round(figures.seconds())
+              + " s.");
+    } else if (!unjudged.isEmpty()) {
+      notes.add(
+          "Too little data for advice on "
+              + Wording.list(unjudged)
+              + ": it takes "
+              + FEWEST_TUPLES
+              + " tuples, and word from every task.");
     }
   }
 

@@ -4,16 +4,14 @@ import static io.stormtune.metrics.internal.advice.Wording.percent;
 import static io.stormtune.metrics.internal.advice.Wording.rate;
 import static io.stormtune.metrics.internal.advice.Wording.time;
 
-import io.stormtune.metrics.internal.advice.Advice.Cause;
+import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.metrics.internal.aggregate.Figures;
 import io.stormtune.metrics.internal.aggregate.GroupingKind;
-import io.stormtune.metrics.internal.meter.BoltKind;
 import io.stormtune.metrics.internal.meter.Distribution;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Finds what, if anything, is wrong with one bolt. Long waits look alike whatever their cause, so,
@@ -30,6 +28,7 @@ final class BoltAdvisor {
   /** What an executor spends on a tuple outside {@code execute}, with room to spare. */
   private static final double STORMS_SECONDS_A_TUPLE = 2e-6;
 
+  private final BoltView view;
   private final Figures.Bolt bolt;
   private final QueueModel model;
   private final double growth;
@@ -37,7 +36,9 @@ final class BoltAdvisor {
   private final Rebalance rebalance;
 
   /** {@code inputHeldBack} says that a spout could emit more than it may, by an unknown amount. */
-  BoltAdvisor(Figures.Bolt bolt, double growth, boolean inputHeldBack, Rebalance rebalance) {
+  BoltAdvisor(
+      BoltView view, Figures.Bolt bolt, double growth, boolean inputHeldBack, Rebalance rebalance) {
+    this.view = view;
     this.bolt = bolt;
     this.model = QueueModel.of(bolt, growth);
     this.growth = growth;
@@ -54,7 +55,7 @@ final class BoltAdvisor {
 
   /** A process that holds its acks back looks busy all the time, whatever it does. */
   private boolean acksInBatches() {
-    return bolt.kind() == BoltKind.MULTILANG
+    return bolt.kind() == ComponentKind.MULTILANG
         && bolt.service().quantile(0.9) < bolt.service().mean() / 4
         && bolt.timeToAck().p50() > bolt.service().mean()
         && bolt.timeToAck().max() < 3 * bolt.service().max();
@@ -94,16 +95,26 @@ final class BoltAdvisor {
                 + (bolt.mainInput().routing().isShuffle() ? " " + useOurRouting() : "")));
   }
 
-  private Optional<Advice> hotTask() {
-    int others = bolt.taskFigures().size() - 1;
+  /** Returns the task that gets clearly more tuples than the others, if there is one. */
+  static Optional<Figures.Task> hottestTask(Figures.Bolt bolt) {
+    if (bolt.taskFigures().size() < 2) {
+      return Optional.empty();
+    }
     Figures.Task hottest =
         Collections.max(bolt.taskFigures(), Comparator.comparingDouble(Figures.Task::rate));
-    double usual = (bolt.rate() - hottest.rate()) / Math.max(1, others);
     // Among many tasks with few tuples each, chance alone puts one well ahead.
-    boolean ahead = hottest.rate() * (1 - 4 / Math.sqrt((double) hottest.tuples())) >= 1.5 * usual;
+    double surely = hottest.rate() * (1 - 4 / Math.sqrt((double) hottest.tuples()));
+    return surely >= 1.5 * rateOfOthers(bolt, hottest) ? Optional.of(hottest) : Optional.empty();
+  }
+
+  private static double rateOfOthers(Figures.Bolt bolt, Figures.Task task) {
+    return (bolt.rate() - task.rate()) / (bolt.taskFigures().size() - 1);
+  }
+
+  private Optional<Advice> hotTask() {
+    Figures.Task hottest = hottestTask(bolt).orElse(null);
     Figures.Edge input = bolt.mainInput();
-    if (others == 0
-        || !ahead
+    if (hottest == null
         || !suffers(hottest)
         || bolt.load() >= BUSY
         || input.routing() == GroupingKind.SHORTEST_QUEUE) {
@@ -115,31 +126,18 @@ final class BoltAdvisor {
             + " gets through "
             + rate(hottest.rate())
             + " where the others get "
-            + rate(usual)
+            + rate(rateOfOthers(bolt, hottest))
             + ", and is "
             + percent(hottest.serverLoad())
             + " busy."
             + waits();
     if (input.routing() == GroupingKind.FIELDS) {
-      String keys =
-          input.keys().stream().map(Wording::javaString).collect(Collectors.joining(", "));
-      return Optional.of(
-          new Advice(
-              Cause.HOT_KEY,
-              bolt.id(),
-              evidence,
-              "Group the input from "
-                  + Wording.quoted(input.source())
-                  + " with SkewAwareGrouping.on("
-                  + keys
-                  + "), if results for one key from several tasks can be merged. More tasks will not help."));
+      return Optional.of(TwoStageRecipe.forHotKey(view, evidence));
     }
     return Optional.of(
-        new Advice(
-            Cause.UNEVEN_INPUT,
-            bolt.id(),
-            evidence,
-            input.routing().isShuffle() ? useOurRouting() : regroup()));
+        input.routing().isShuffle()
+            ? new Advice(Cause.UNEVEN_INPUT, bolt.id(), evidence, useOurRouting())
+            : TwoStageRecipe.forKeptState(Cause.UNEVEN_INPUT, view, evidence));
   }
 
   private boolean suffers(Figures.Task task) {
@@ -157,7 +155,7 @@ final class BoltAdvisor {
     Cause cause =
         !busyAlready
             ? Cause.NEXT_BOTTLENECK
-            : bolt.kind() == BoltKind.MULTILANG ? Cause.SLOW_PROCESS : Cause.TOO_FEW_TASKS;
+            : bolt.kind() == ComponentKind.MULTILANG ? Cause.SLOW_PROCESS : Cause.TOO_FEW_TASKS;
     String evidence =
         "With "
             + rate(bolt.rate() * growth)
@@ -167,10 +165,11 @@ final class BoltAdvisor {
             + (busyAlready ? "needs " : "will need ")
             + percent(load)
             + " of the time of its "
-            + Wording.count(bolt.servers(), bolt.kind() == BoltKind.MULTILANG ? "task" : "executor")
+            + Wording.count(
+                bolt.servers(), bolt.kind() == ComponentKind.MULTILANG ? "task" : "executor")
             + (busyAlready ? "." + waits() : " once the bolts before it keep up.");
     if (!bolt.mainInput().routing().spreadsLoad()) {
-      return Optional.of(new Advice(cause, bolt.id(), evidence, regroup()));
+      return Optional.of(TwoStageRecipe.forKeptState(cause, view, evidence));
     }
     // Aim at a tenth of the wait, with a margin. Only a saturated bolt is worth a load below half.
     double target = busyAlready ? bolt.delay().p99() / 11.0 : calmWait();
@@ -178,30 +177,42 @@ final class BoltAdvisor {
         Math.max(
             bolt.servers() + 1,
             model.serversFor(target, 0.75, load >= SATURATED && busyAlready ? 0.3 : 0.5));
+    if (view.needsItsTasks() && !Rebalance.keepsTasks(bolt, servers)) {
+      servers = bolt.tasks();
+      if (!Rebalance.keepsTasks(bolt, servers)) {
+        return Optional.of(TwoStageRecipe.forKeptState(cause, view, evidence));
+      }
+    }
     return Optional.of(rebalance.resize(cause, bolt, servers, evidence, caveats()));
   }
 
   private String caveats() {
     String ofKind =
-        switch (bolt.kind()) {
-          case MULTILANG ->
-              " Tuples wait inside the process, where Storm's capacity figure does not see them."
-                  + " If it emits, \"need_task_ids\": false saves it a round trip each time.";
-          case HOLDING ->
-              " Saved state belongs to a task, and does not follow keys to a new number of tasks.";
-          case PLAIN -> "";
-        };
+        bolt.kind() == ComponentKind.MULTILANG
+            ? " Tuples wait inside the process, where Storm's capacity figure does not see them."
+                + " If it emits, \"need_task_ids\": false saves it a round trip each time."
+            : "";
     return ofKind
+        + stateCaveat()
         + (growth >= 3 ? " If this input is a passing backlog, fewer will do." : "")
         + (inputHeldBack
             ? " The spouts seem to be held back, so there may be more input to come."
             : "");
   }
 
+  private String stateCaveat() {
+    if (bolt.tasks() == 1) {
+      return " Its one task now sees every tuple. If it keeps state across tuples, several tasks would each have only a part: then keep one, and aggregate in two stages.";
+    }
+    return bolt.mainInput().routing() == GroupingKind.FIELDS
+        ? " Each key stays in one task, but state that the bolt keeps only in memory starts afresh."
+        : "";
+  }
+
   private Optional<Advice> stalls() {
     Distribution service = bolt.service();
     long wait = bolt.delay().p99();
-    if (wait < longWait()) {
+    if (wait < longWait() || TimerAdvisor.ticksExplainWaits(bolt)) {
       return Optional.empty();
     }
     double stall = Math.max(wait / 8.0, 20.0 * service.p50());
@@ -234,14 +245,13 @@ final class BoltAdvisor {
                 + waits(),
             canReroute
                 ? useOurRouting()
-                : "Put a time limit on the slow calls, or make them from another thread."));
+                : "Find what makes those calls slow, and put a time limit on it."));
   }
 
   private Optional<Advice> tooMany() {
     boolean worksElsewhere =
-        bolt.kind() == BoltKind.HOLDING
-            || (bolt.kind() == BoltKind.PLAIN
-                && bolt.timeToAck().mean() > 2 * model.serviceMicros() + 100);
+        view.isWindowedOrStateful()
+            || (bolt.kind() != ComponentKind.MULTILANG && view.holdsTuples());
     if (worksElsewhere || inputHeldBack || bolt.mainInput().routing() == GroupingKind.DIRECT) {
       return Optional.empty();
     }
@@ -262,7 +272,7 @@ final class BoltAdvisor {
                 + " each, its load is "
                 + percent(bolt.load())
                 + ".",
-            " Keep more if the input has higher peaks than in this report."));
+            " Keep more if the input has higher peaks than in this report." + stateCaveat()));
   }
 
   /** A wait that is worth an alarm even when the load is moderate. */
@@ -286,11 +296,5 @@ final class BoltAdvisor {
     return "Send each tuple to the shortest queue: declare the input with TunedTopology's from("
         + Wording.javaString(bolt.mainInput().source())
         + "), or pass the topology to TunedTopology.of.";
-  }
-
-  private String regroup() {
-    return "The grouping of the input from "
-        + Wording.quoted(bolt.mainInput().source())
-        + " does not spread the work. Change it, or make the bolt faster; more tasks will not help.";
   }
 }

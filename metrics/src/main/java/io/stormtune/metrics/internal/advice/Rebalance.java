@@ -1,7 +1,7 @@
 package io.stormtune.metrics.internal.advice;
 
+import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.metrics.internal.aggregate.Figures;
-import io.stormtune.metrics.internal.meter.BoltKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,7 +21,7 @@ final class Rebalance {
    * Returns advice to give {@code bolt} at least {@code servers} threads or processes, then {@code
    * more}.
    */
-  Advice resize(Advice.Cause cause, Figures.Bolt bolt, int servers, String evidence, String more) {
+  Advice resize(Cause cause, Figures.Bolt bolt, int servers, String evidence, String more) {
     int executors = evenExecutors(bolt, servers);
     if (executors > 0) {
       String change =
@@ -31,23 +31,27 @@ final class Rebalance {
               + bolt.executors()
               + "."
               + more;
-      return new Advice(
-          cause,
-          bolt.id(),
-          evidence,
-          change,
-          executors,
-          null,
-          command(List.of("-e", bolt.id() + "=" + executors)));
+      return new Advice(cause, bolt.id(), evidence, change)
+          .withParallelism(executors, command(List.of("-e", bolt.id() + "=" + executors)));
     }
+    return resubmit(cause, bolt, servers, evidence, more);
+  }
+
+  /** Returns advice to change the number of tasks of {@code bolt}, then {@code more}. */
+  Advice resubmit(Cause cause, Figures.Bolt bolt, int tasks, String evidence, String more) {
     String change =
         "Submit it again with a parallelism of "
-            + servers
+            + tasks
             + " instead of "
             + bolt.servers()
             + "; a rebalance cannot change the number of tasks."
             + more;
-    return new Advice(cause, bolt.id(), evidence, change, servers, null, null);
+    return new Advice(cause, bolt.id(), evidence, change).withParallelism(tasks, null);
+  }
+
+  /** Returns whether {@link #resize} would leave the bolt its number of tasks. */
+  static boolean keepsTasks(Figures.Bolt bolt, int servers) {
+    return evenExecutors(bolt, servers) > 0;
   }
 
   /**
@@ -55,7 +59,7 @@ final class Rebalance {
    * {@code servers} of them, or 0 if no rebalance does that at a fair price.
    */
   private static int evenExecutors(Figures.Bolt bolt, int servers) {
-    if (bolt.kind() == BoltKind.MULTILANG || servers > bolt.tasks()) {
+    if (bolt.kind() == ComponentKind.MULTILANG || servers > bolt.tasks()) {
       return 0;
     }
     int tasksEach = bolt.tasks() / servers;
@@ -63,16 +67,9 @@ final class Rebalance {
     return executors <= 1.25 * servers && executors != bolt.executors() ? executors : 0;
   }
 
-  Advice addWorkers(
-      Advice.Cause cause, String subject, int workers, String evidence, String change) {
-    return new Advice(
-        cause,
-        subject,
-        evidence,
-        change,
-        null,
-        workers,
-        command(List.of("-n", Integer.toString(workers))));
+  Advice addWorkers(Cause cause, String subject, int workers, String evidence, String change) {
+    return new Advice(cause, subject, evidence, change)
+        .withWorkers(workers, command(List.of("-n", Integer.toString(workers))));
   }
 
   /** Returns one command for all the advice that has one, so that the topology pauses only once. */

@@ -1,7 +1,10 @@
 package io.stormtune.metrics.internal.advice;
 
+import io.stormtune.metrics.internal.aggregate.Figures;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +41,10 @@ public final class Wording {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
+  public static String whole(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
   public static String number(double value) {
     return String.format(Locale.ROOT, value < 9.95 ? "%.1f" : "%,.0f", value);
   }
@@ -57,8 +64,23 @@ public final class Wording {
         : first;
   }
 
+  static String task(Figures.Standstill task) {
+    return "Task " + task.task() + " on " + printable(task.worker());
+  }
+
+  static String place(Figures.Standstill task) {
+    return task.frame() == null ? "" : ", and is at " + printable(task.frame());
+  }
+
+  static String settings(Map<String, Long> values) {
+    return new TreeMap<>(values)
+        .entrySet().stream()
+            .map(setting -> setting.getKey() + " to " + setting.getValue())
+            .collect(Collectors.joining(" and ", "Set ", "."));
+  }
+
   /** Spells out the characters that would break a line, move a cursor or reorder text. */
-  static String printable(String text) {
+  public static String printable(String text) {
     return UNPRINTABLE
         .matcher(text)
         .replaceAll(

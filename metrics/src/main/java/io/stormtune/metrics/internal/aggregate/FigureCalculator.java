@@ -1,9 +1,10 @@
 package io.stormtune.metrics.internal.aggregate;
 
+import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.metrics.internal.aggregate.SampleBatch.Execution;
 import io.stormtune.metrics.internal.aggregate.SampleBatch.TaskSummary;
-import io.stormtune.metrics.internal.meter.BoltKind;
 import io.stormtune.metrics.internal.meter.Distribution;
+import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.meter.TaskSample.Input;
 import io.stormtune.metrics.internal.meter.TaskSample.Messages;
 import io.stormtune.metrics.internal.meter.WorkerReading;
@@ -16,51 +17,33 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.storm.generated.GlobalStreamId;
 
 /**
- * Turns the slots of a window into figures. Each task's rates come from the time that its own
+ * Turns the batches of a window into figures. Each task's rates come from the time that its own
  * samples cover, because a task with a long queue takes its samples late.
  */
 final class FigureCalculator {
-  private final TopologyLayout shape;
-  private final List<SampleBatch> slots;
+  private final TopologyLayout layout;
+  private final List<SampleBatch> batches;
   private final Map<String, List<Figures.Point>> history;
-  private final boolean windowIsFull;
+  private final IntPredicate expected;
   private final Map<String, List<TaskLog>> logs = new HashMap<>();
 
-  /** The samples of one task, oldest first; there is at least one. */
-  private record TaskLog(int task, List<TaskSummary> samples) {
-    TaskSummary last() {
-      return samples.get(samples.size() - 1);
-    }
-
-    long total(ToLongFunction<TaskSummary> amount) {
-      return samples.stream().mapToLong(amount).sum();
-    }
-
-    double seconds() {
-      return (double) Math.max(1, total(TaskSummary::nanos)) / 1e9;
-    }
-
-    double perSecond(ToLongFunction<TaskSummary> amount) {
-      return (double) total(amount) / seconds();
-    }
-  }
-
-  /** Until the window is full, a task without samples may only be slow to start. */
+  /** A task without samples is silent if it is {@code expected}, and otherwise slow to start. */
   FigureCalculator(
-      TopologyLayout shape,
-      List<SampleBatch> slots,
+      TopologyLayout layout,
+      List<SampleBatch> batches,
       Map<String, List<Figures.Point>> history,
-      boolean windowIsFull) {
-    this.shape = shape;
-    this.slots = slots;
+      IntPredicate expected) {
+    this.layout = layout;
+    this.batches = batches;
     this.history = history;
-    this.windowIsFull = windowIsFull;
-    for (TopologyLayout.Component component : shape.components()) {
+    this.expected = expected;
+    for (TopologyLayout.Member component : layout.components()) {
       logs.put(
           component.id(),
           component.tasks().stream()
@@ -68,19 +51,21 @@ final class FigureCalculator {
                   task ->
                       new TaskLog(
                           task,
-                          slots.stream().flatMap(slot -> slot.summaries(task).stream()).toList()))
+                          batches.stream()
+                              .flatMap(batch -> batch.summaries(task).stream())
+                              .toList()))
               .filter(log -> !log.samples().isEmpty())
               .toList());
     }
   }
 
   Figures figures() {
-    Map<String, List<TopologyLayout.Edge>> inputs =
-        shape.edges().stream().collect(Collectors.groupingBy(TopologyLayout.Edge::target));
+    Map<String, List<TopologyLayout.Subscription>> inputs =
+        layout.edges().stream().collect(Collectors.groupingBy(TopologyLayout.Subscription::target));
     List<Figures.Spout> spouts = new ArrayList<>();
     List<Figures.Bolt> bolts = new ArrayList<>();
     List<String> unmeasured = new ArrayList<>();
-    for (TopologyLayout.Component component : shape.components()) {
+    for (TopologyLayout.Member component : layout.components()) {
       if (!component.measured()) {
         unmeasured.add(component.id());
       } else if (component.spout()) {
@@ -103,7 +88,7 @@ final class FigureCalculator {
         unmeasured);
   }
 
-  private Figures.Spout spout(TopologyLayout.Component spout) {
+  private Figures.Spout spout(TopologyLayout.Member spout) {
     List<TaskLog> tasks = logs(spout.id());
     List<Messages> latest = tasks.stream().map(log -> messages(log.last())).toList();
     return new Figures.Spout(
@@ -112,28 +97,42 @@ final class FigureCalculator {
         silentTasks(spout),
         perSecond(
             tasks, sample -> sample.emitted().values().stream().mapToLong(count -> count).sum()),
-        Distribution.sum(slots, slot -> slot.completeLatency(spout.id())),
+        Distribution.sum(batches, batch -> batch.completeLatency(spout.id())),
         total(tasks, sample -> messages(sample).failed()),
         total(tasks, sample -> messages(sample).timedOut()),
         tasks.stream()
             .mapToDouble(log -> log.perSecond(sample -> messages(sample).pendingNanos()) / 1e9)
             .max()
             .orElse(0),
+        latest.stream().mapToLong(Messages::pending).sum(),
         latest.stream().mapToInt(Messages::pendingLimit).max().orElse(0),
         latest.stream().anyMatch(Messages::adaptiveLimit),
+        tasks.stream()
+            .mapToDouble(log -> log.share(sample -> messages(sample).atLimitNanos()))
+            .max()
+            .orElse(0),
+        tasks.stream()
+            .map(
+                log ->
+                    log.standstill(
+                        messages(log.last()).unreadNanos(), messages(log.last()).frame()))
+            .filter(unread -> unread.micros() > 0)
+            .max(Comparator.comparingLong(Figures.Standstill::micros))
+            .orElse(null),
         latest.stream().map(Messages::kafkaPartitions).toList());
   }
 
-  private Figures.Bolt bolt(TopologyLayout.Component bolt, List<TopologyLayout.Edge> edges) {
+  private Figures.Bolt bolt(TopologyLayout.Member bolt, List<TopologyLayout.Subscription> edges) {
     List<TaskLog> tasks = logs(bolt.id());
     List<Figures.Edge> inputs =
         edges.stream().map(edge -> edge(edge, bolt.tasks().size())).toList();
     int unheard = bolt.tasks().size() - tasks.size();
     int executors =
         unheard + (int) tasks.stream().map(log -> log.last().executor()).distinct().count();
-    BoltKind kind = tasks.isEmpty() ? BoltKind.PLAIN : execution(tasks.get(0).last()).kind();
+    ComponentKind kind = bolt.kind();
+    OutcomeCalculator outcomes = new OutcomeCalculator(tasks);
     Function<TaskLog, Integer> server =
-        log -> kind == BoltKind.MULTILANG ? log.task() : log.last().executor();
+        log -> kind == ComponentKind.MULTILANG ? log.task() : log.last().executor();
     Map<Integer, Double> serverLoads =
         tasks.stream().collect(Collectors.toMap(server, FigureCalculator::load, Double::sum));
     return new Figures.Bolt(
@@ -142,10 +141,17 @@ final class FigureCalculator {
         bolt.tasks().size(),
         Math.max(1, executors),
         silentTasks(bolt),
-        total(tasks, sample -> execution(sample).failed()),
+        outcomes.acked(),
+        outcomes.failed(),
+        outcomes.lastError(),
         Distribution.sum(inputs, Figures.Edge::delay),
         Distribution.sum(inputs, Figures.Edge::execute),
         Distribution.sum(inputs, Figures.Edge::timeToAck),
+        outcomes.held(batches.stream().map(batch -> batch.timeToAck(bolt.id())).toList()),
+        outcomes.recurring(TaskSample.BoltWork::ticks),
+        outcomes.recurring(TaskSample.BoltWork::windows),
+        outcomes.store(),
+        outcomes.stuck(),
         inputs,
         tasks.stream()
             .map(log -> task(log, serverLoads.getOrDefault(server.apply(log), 0.0)))
@@ -153,10 +159,10 @@ final class FigureCalculator {
         history.getOrDefault(bolt.id(), List.of()));
   }
 
-  private Figures.Edge edge(TopologyLayout.Edge edge, int receivers) {
+  private Figures.Edge edge(TopologyLayout.Subscription edge, int receivers) {
     Input sum =
-        slots.stream()
-            .flatMap(slot -> slot.input(edge).stream())
+        batches.stream()
+            .flatMap(batch -> batch.input(edge).stream())
             .reduce(Input.none(edge.source(), edge.stream()), Input::plus);
     GlobalStreamId id = new GlobalStreamId(edge.source(), edge.stream());
     double rate =
@@ -186,7 +192,7 @@ final class FigureCalculator {
   }
 
   private static double load(TaskLog log) {
-    return log.perSecond(sample -> execution(sample).busyNanos()) / 1e9;
+    return log.share(sample -> sample.work().busyNanos());
   }
 
   private static Figures.Task task(TaskLog log, double serverLoad) {
@@ -196,11 +202,12 @@ final class FigureCalculator {
     return new Figures.Task(
         log.task(),
         log.last().executor(),
-        log.last().host() + ":" + log.last().port(),
+        log.worker(),
         tuples,
         (double) tuples / log.seconds(),
         load(log),
         serverLoad,
+        log.share(sample -> sample.work().windows().nanos()),
         (double) weightedMedians / (double) Math.max(1, tuples),
         log.samples().stream()
             .mapToLong(sample -> execution(sample).p99DelayMicros())
@@ -247,11 +254,11 @@ final class FigureCalculator {
         last.maxHeapBytes());
   }
 
-  private List<Integer> silentTasks(TopologyLayout.Component component) {
+  private List<Integer> silentTasks(TopologyLayout.Member component) {
     Set<Integer> heard =
         logs(component.id()).stream().map(TaskLog::task).collect(Collectors.toSet());
     return component.tasks().stream()
-        .filter(task -> windowIsFull && !heard.contains(task))
+        .filter(task -> expected.test(task) && !heard.contains(task))
         .toList();
   }
 

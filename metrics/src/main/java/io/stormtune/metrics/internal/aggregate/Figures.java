@@ -1,10 +1,11 @@
 package io.stormtune.metrics.internal.aggregate;
 
-import io.stormtune.metrics.internal.meter.BoltKind;
+import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.metrics.internal.meter.Distribution;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What was measured in the report's window. The names here are those of the JSON file. Rates are
@@ -24,7 +25,10 @@ public record Figures(
    * One spout.
    *
    * @param inFlight the mean number of pending messages of the task that has most
+   * @param pending the number that all tasks had at their latest samples
    * @param pendingLimit a task's limit, or 0 for none
+   * @param timeAtLimit the highest share of the time that a task spent at its limit
+   * @param unread the task that has gone longest without giving Storm an answer, if any has
    * @param kafkaPartitions the number that each task reads; all 0 for other spouts
    */
   public record Spout(
@@ -36,34 +40,48 @@ public record Figures(
       long failed,
       long timedOut,
       double inFlight,
+      long pending,
       int pendingLimit,
       boolean adaptiveLimit,
+      double timeAtLimit,
+      @Nullable Standstill unread,
       List<Integer> kafkaPartitions) {
-
-    /** Acks come in bursts, so a spout that is held back is somewhat under its limit on average. */
     public boolean isAtPendingLimit() {
-      return pendingLimit > 0 && inFlight >= 0.7 * pendingLimit;
+      return timeAtLimit >= 0.5;
     }
   }
 
-  /** One bolt. {@code taskFigures} has the tasks that have sent samples. */
+  /**
+   * One bolt.
+   *
+   * @param lastError the latest error that a task reported to Storm
+   * @param stuck the longest call of {@code execute} that has not returned
+   * @param taskFigures has the tasks that have sent samples
+   */
   public record Bolt(
       String id,
-      BoltKind kind,
+      ComponentKind kind,
       int tasks,
       int executors,
       List<Integer> silentTasks,
+      long acked,
       long failed,
+      @Nullable String lastError,
       Distribution delay,
       Distribution service,
       Distribution timeToAck,
+      Held held,
+      Recurring ticks,
+      Recurring windows,
+      @Nullable Store store,
+      @Nullable Standstill stuck,
       List<Edge> inputs,
       List<Task> taskFigures,
       List<Point> history) {
 
     /** Returns how many tuples it can work on at once: tasks share a thread, but not a process. */
     public int servers() {
-      return kind == BoltKind.MULTILANG ? tasks : executors;
+      return kind == ComponentKind.MULTILANG ? tasks : executors;
     }
 
     public double rate() {
@@ -79,6 +97,11 @@ public record Figures(
       return busy() / servers();
     }
 
+    /** Returns the load of whichever is busiest: its executors, its windows or its store. */
+    public double highestLoad() {
+      return Math.max(Math.max(load(), windows.load()), store == null ? 0 : store.load());
+    }
+
     /** By Little's law, that is an executor's rate times the mean wait. */
     public double meanQueueLength() {
       return rate() / executors * delay.mean() / 1e6;
@@ -90,6 +113,41 @@ public record Figures(
           inputs, Comparator.comparingDouble(edge -> edge.rate() * (1 + edge.execute().mean())));
     }
   }
+
+  /**
+   * The tuples that a bolt has been given and has not yet acked or failed.
+   *
+   * @param overdue the number that it held for longer than the message timeout
+   * @param steady whether it settled some in nearly every sample, as against in lumps
+   * @param earlierMicros the median time to ack in the first half of the samples, or 0
+   * @param laterMicros the same in the second half
+   */
+  public record Held(
+      long tuples, long overdue, boolean steady, long earlierMicros, long laterMicros) {}
+
+  /** A bolt's work on ticks or on windows, in the task that has most of it. */
+  public record Recurring(long runs, double load, double meanMicros, long longestMicros) {}
+
+  /**
+   * The store of a batching bolt. Counts are of tuples, in all tasks.
+   *
+   * @param load the highest share of the time for which a task had a batch with the store
+   * @param failingTasks the tasks whose latest attempt failed
+   * @param waitingMicros the age of the oldest batch that is with the store
+   */
+  public record Store(
+      String name,
+      double load,
+      int failingTasks,
+      long waitingMicros,
+      long stored,
+      long duplicates,
+      long rejected,
+      long deadLetters,
+      @Nullable String lastError) {}
+
+  /** A task that gets no further. {@code frame} is the line of code that it is at, if in a call. */
+  public record Standstill(int task, String worker, long micros, @Nullable String frame) {}
 
   /**
    * One stream into one bolt.
@@ -125,6 +183,7 @@ public record Figures(
       double rate,
       double load,
       double serverLoad,
+      double windowLoad,
       double medianServiceMicros,
       long worstP99DelayMicros) {}
 

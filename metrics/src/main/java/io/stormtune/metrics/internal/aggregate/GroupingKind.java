@@ -1,9 +1,9 @@
 package io.stormtune.metrics.internal.aggregate;
 
+import io.stormtune.internal.plan.Edge;
+import io.stormtune.internal.routing.RoutingPass;
 import io.stormtune.metrics.internal.stamp.StampHidingGrouping;
-import io.stormtune.wrap.Components;
 import org.apache.storm.generated.Grouping;
-import org.apache.storm.grouping.CustomStreamGrouping;
 
 /** How an edge's grouping chooses a task, as far as that matters to queues. */
 public enum GroupingKind {
@@ -19,7 +19,8 @@ public enum GroupingKind {
   DIRECT,
   CUSTOM;
 
-  public static GroupingKind of(Grouping grouping, boolean loadAware) {
+  static GroupingKind of(Edge edge, boolean loadAware) {
+    Grouping grouping = edge.grouping();
     return switch (grouping.getSetField()) {
       case FIELDS -> grouping.get_fields().isEmpty() ? GLOBAL : FIELDS;
       case SHUFFLE, LOCAL_OR_SHUFFLE -> loadAware ? SHUFFLE : ROUND_ROBIN;
@@ -27,15 +28,11 @@ public enum GroupingKind {
       case ALL -> ALL;
       case DIRECT -> DIRECT;
       case CUSTOM_OBJECT, CUSTOM_SERIALIZED ->
-          Components.unpack(grouping).map(GroupingKind::of).orElse(CUSTOM);
-    };
-  }
-
-  private static GroupingKind of(CustomStreamGrouping grouping) {
-    return switch (grouping.getClass().getPackageName()) {
-      case StampHidingGrouping.SKEW_AWARE_PACKAGE -> SKEW_AWARE;
-      case StampHidingGrouping.SHORTEST_QUEUE_PACKAGE -> SHORTEST_QUEUE;
-      default -> CUSTOM;
+          RoutingPass.isShortestQueue(grouping)
+              ? SHORTEST_QUEUE
+              : edge.customGrouping().filter(StampHidingGrouping::isSkewAware).isPresent()
+                  ? SKEW_AWARE
+                  : CUSTOM;
     };
   }
 

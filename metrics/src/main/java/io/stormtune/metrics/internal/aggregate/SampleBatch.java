@@ -1,6 +1,5 @@
 package io.stormtune.metrics.internal.aggregate;
 
-import io.stormtune.metrics.internal.meter.BoltKind;
 import io.stormtune.metrics.internal.meter.Distribution;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.meter.WorkerReading;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.metric.api.IMetricsConsumer;
@@ -29,13 +29,15 @@ final class SampleBatch {
       Map<String, Long> emitted,
       WorkerReading worker,
       @Nullable Execution execution,
-      TaskSample.@Nullable Messages messages) {}
+      TaskSample.@Nullable Messages messages) {
+    TaskSample.BoltWork work() {
+      return Objects.requireNonNull(execution).work();
+    }
+  }
 
-  /** What is kept of a bolt's work. */
+  /** What is kept of a bolt's work. {@code work} has lost its inputs. */
   record Execution(
-      BoltKind kind,
-      long busyNanos,
-      long failed,
+      TaskSample.BoltWork work,
       long tuples,
       Map<GlobalStreamId, Long> tuplesByInput,
       long medianServiceMicros,
@@ -82,14 +84,16 @@ final class SampleBatch {
     }
     Distribution service = Distribution.sum(work.inputs(), TaskSample.Input::execute);
     Distribution delay = Distribution.sum(work.inputs(), TaskSample.Input::delay);
-    return new Execution(
-        work.kind(),
-        work.busyNanos(),
-        work.failed(),
-        service.count(),
-        tuples,
-        service.p50(),
-        delay.p99());
+    TaskSample.BoltWork numbers =
+        new TaskSample.BoltWork(
+            work.busyNanos(),
+            work.outcomes(),
+            work.ticks(),
+            work.windows(),
+            work.store(),
+            work.call(),
+            List.of());
+    return new Execution(numbers, service.count(), tuples, service.p50(), delay.p99());
   }
 
   Instant start() {
@@ -100,11 +104,16 @@ final class SampleBatch {
     return tasks.getOrDefault(task, List.of());
   }
 
-  Optional<TaskSample.Input> input(TopologyLayout.Edge edge) {
+  Optional<TaskSample.Input> input(TopologyLayout.Subscription edge) {
     return Optional.ofNullable(
         inputs
             .getOrDefault(edge.target(), Map.of())
             .get(new GlobalStreamId(edge.source(), edge.stream())));
+  }
+
+  Distribution timeToAck(String bolt) {
+    return Distribution.sum(
+        inputs.getOrDefault(bolt, Map.of()).values(), TaskSample.Input::timeToAck);
   }
 
   Distribution completeLatency(String spout) {

@@ -1,77 +1,149 @@
 package io.stormtune.metrics.internal.meter;
 
-import io.stormtune.metrics.internal.stamp.StampClock;
+import io.stormtune.internal.host.HostedTask;
+import io.stormtune.internal.host.Probe;
+import io.stormtune.internal.ledger.LedgerReading;
+import io.stormtune.internal.packing.PackedTuple;
+import io.stormtune.internal.plan.ComponentKind;
+import io.stormtune.internal.plan.Names;
 import io.stormtune.metrics.internal.stamp.StampedValues;
-import io.stormtune.metrics.internal.stamp.Stamps;
-import io.stormtune.metrics.internal.stamp.UnstampedContext;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.task.IBolt;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Measures one task of a bolt. Only {@link #settled} may be called from outside the executor's
- * thread.
+ * Measures one task of a bolt.
+ *
+ * <p>Reading the clock is most of the cost, so it is read as seldom as can be. In a bolt whose
+ * calls are over in a few microseconds, an ack within {@code execute} counts as made at its end.
  */
-public final class BoltMeter {
-  private final BoltKind kind;
-  private final StampClock clock;
-  private final UnstampedContext unstamped;
+final class BoltMeter extends TaskMeter implements Probe.OfBolt {
+  private static final long IDLE = Long.MIN_VALUE;
+  private static final long QUICK_CALL_NANOS = 5_000;
+
+  private final boolean multilang;
+  private final boolean storesTuples;
   private final BitSet localTasks = new BitSet();
   private final Map<String, Map<String, EdgeMeter>> edges = new HashMap<>();
   private final TaskMetrics.Tally failed;
+  private final OutcomeMeter outcomes = new OutcomeMeter();
+  private final RunTimer ticks = new RunTimer();
+  private final RunTimer windows = new RunTimer();
 
-  private long executeNanos;
+  // Written by the executor's thread alone.
+  private final AtomicLong callStart = new AtomicLong(IDLE);
+  private final AtomicLong executeNanos = new AtomicLong();
+  private @Nullable EdgeMeter lastEdge;
+  private boolean quick;
+  private @Nullable Tuple quickTuple;
 
-  // A multilang bolt's process. Guarded by this.
+  // Guarded by this.
   private long processNanos;
   private long processFreeAt;
+  private long sampledBusyNanos;
 
-  public BoltMeter(
-      BoltKind kind, TopologyContext context, UnstampedContext unstamped, TaskMetrics instruments) {
-    this.kind = kind;
-    this.clock = instruments.clock();
-    this.unstamped = unstamped;
-    this.failed = instruments.counter("failed");
+  BoltMeter(HostedTask task, IBolt bolt, OutputCollector collector) {
+    super(task, collector);
+    TopologyContext context = task.context();
+    this.multilang = task.kind() == ComponentKind.MULTILANG;
+    // Storm's state store refuses a subclass of its tuple, and a window emits late tuples as
+    // values.
+    this.storesTuples =
+        task.kind() == ComponentKind.STATEFUL || task.kind() == ComponentKind.WINDOWED;
+    this.failed = metrics.counter("failed");
     this.processFreeAt = clock.nanoTime();
-    context.getThisWorkerTasks().stream().filter(task -> task >= 0).forEach(localTasks::set);
+    context.getThisWorkerTasks().stream().filter(id -> id >= 0).forEach(localTasks::set);
     for (GlobalStreamId id : context.getThisSources().keySet()) {
-      if (!Stamps.isStormsOwn(id.get_streamId())) {
+      if (!Names.isStormsOwn(id.get_streamId())) {
         edges
             .computeIfAbsent(id.get_componentId(), source -> new HashMap<>())
-            .put(
-                id.get_streamId(),
-                new EdgeMeter(id, context, localTasks, kind == BoltKind.MULTILANG, instruments));
+            .put(id.get_streamId(), new EdgeMeter(id, context, localTasks, multilang, metrics));
       }
+    }
+    if (storesTuples) {
+      TimedWindows.install(bolt, windows, clock);
     }
   }
 
-  /**
-   * Has {@code bolt} execute {@code input} without its stamp, and returns the latest reading of the
-   * clock.
-   */
-  public long execute(IBolt bolt, Tuple input) {
+  @Override
+  public List<Object> stamp(String stream, List<Object> values) {
+    return stamper.stamp(stream, values, clock.nanoTime());
+  }
+
+  @Override
+  public long stampPacked(String stream) {
+    stamper.count(stream);
+    return clock.toStamp(clock.nanoTime());
+  }
+
+  @Override
+  public void execute(IBolt bolt, Tuple input) {
     long start = clock.nanoTime();
-    Map<String, EdgeMeter> streams = edges.get(input.getSourceComponent());
-    EdgeMeter edge = streams == null ? null : streams.get(input.getSourceStreamId());
-    bolt.execute(edge == null ? input : receive(input, edge, start));
-    if (kind == BoltKind.MULTILANG) {
-      return start;
+    EdgeMeter edge = edgeOf(input);
+    if (edge == null) {
+      ticks.begin(start);
+      callStart.setOpaque(start);
+      bolt.execute(input);
+      ticks.end(endCall(start));
+      return;
     }
+    Tuple given = receive(input, edge, start);
+    if (multilang) {
+      bolt.execute(given);
+      return;
+    }
+    boolean ackCountsAtEnd = quick && !storesTuples;
+    quickTuple = ackCountsAtEnd ? given : null;
+    callStart.setOpaque(start);
+    bolt.execute(given);
+    long end = endCall(start);
+    edge.recordExecute(end - start, end);
+    if (ackCountsAtEnd && quickTuple == null) {
+      edge.recordTimeToAck(end - start, end);
+    }
+    quickTuple = null;
+    quick = end - start < QUICK_CALL_NANOS;
+  }
+
+  private long endCall(long start) {
     long end = clock.nanoTime();
-    executeNanos += end - start;
-    if (edge != null) {
-      edge.recordExecute(end - start, end);
-    }
+    callStart.setOpaque(IDLE);
+    executeNanos.setRelease(executeNanos.getPlain() + end - start);
     return end;
   }
 
+  /** Returns null for ticks, and for the rest of what Storm sends for itself. */
+  private @Nullable EdgeMeter edgeOf(Tuple input) {
+    EdgeMeter edge = lastEdge;
+    if (edge == null || !edge.measures(input)) {
+      edge = find(input);
+      lastEdge = edge;
+    }
+    return edge;
+  }
+
+  private @Nullable EdgeMeter find(Tuple input) {
+    return edges.getOrDefault(input.getSourceComponent(), Map.of()).get(input.getSourceStreamId());
+  }
+
   private Tuple receive(Tuple input, EdgeMeter edge, long now) {
+    if (input instanceof PackedTuple packed) {
+      packed.startedAt(now);
+      if (edge.isStamped()) {
+        edge.recordDelay(
+            clock.toStamp(now) - packed.stamp(), localTasks.get(input.getSourceTask()), now);
+      }
+      return packed;
+    }
     List<Object> values = input.getValues();
     long delay = 0;
     if (edge.isStamped()) {
@@ -79,45 +151,81 @@ public final class BoltMeter {
       edge.recordDelay(delay, localTasks.get(input.getSourceTask()), now);
       values = StampedValues.strip(values);
     }
-    if (kind != BoltKind.HOLDING && input instanceof TupleImpl original) {
+    if (!storesTuples && input instanceof TupleImpl original) {
       return new TimedTuple(original, values, unstamped, edge, delay, now);
     }
     return edge.isStamped() ? unstamped.copyOf(input, values) : input;
   }
 
-  /** Notes that the bolt has acked or failed {@code tuple}. */
-  public void settled(Tuple tuple, boolean acked) {
+  @Override
+  public Tuple original(Tuple held) {
+    return TimedTuple.original(held);
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality")
+  public void settled(Tuple held, boolean acked) {
     if (!acked) {
       failed.inc();
     }
-    if (tuple instanceof TimedTuple timed) {
-      long now = clock.nanoTime();
-      timed.edge().recordTimeToAck(now - timed.start(), now);
-      if (kind == BoltKind.MULTILANG) {
-        processFinished(timed, now);
+    if (Thread.currentThread() == executor && held == quickTuple) {
+      quickTuple = null;
+    } else if (held instanceof TimedTuple timed) {
+      recordSettled(timed.edge(), timed.delay(), timed.start());
+    } else if (held instanceof PackedTuple packed && !storesTuples) {
+      EdgeMeter edge = find(packed);
+      if (edge != null) {
+        long start = packed.startedAt();
+        recordSettled(edge, multilang ? clock.toStamp(start) - packed.stamp() : 0, start);
       }
     }
   }
 
-  /** The process turned to this tuple when it had both got it and finished the one before. */
-  private synchronized void processFinished(TimedTuple tuple, long now) {
-    long queued = Math.max(0, processFreeAt - tuple.start());
-    long worked = now - tuple.start() - queued;
-    processFreeAt = now;
-    processNanos += worked;
-    tuple.edge().recordMultilangDelay(tuple.delay() + queued, now);
-    tuple.edge().recordExecute(worked, now);
+  private void recordSettled(EdgeMeter edge, long delay, long start) {
+    long now = clock.nanoTime();
+    edge.recordTimeToAck(now - start, now);
+    if (multilang) {
+      processFinished(edge, delay, start, now);
+    }
   }
 
-  public synchronized TaskSample.Work takeSample() {
-    long busyNanos = executeNanos + processNanos;
-    executeNanos = 0;
-    processNanos = 0;
-    List<TaskSample.Input> inputs =
+  /** The process turned to this tuple when it had both got it and finished the one before. */
+  private synchronized void processFinished(EdgeMeter edge, long delay, long start, long now) {
+    long queued = Math.max(0, processFreeAt - start);
+    long worked = now - start - queued;
+    processFreeAt = now;
+    processNanos += worked;
+    edge.recordMultilangDelay(delay + queued, now);
+    edge.recordExecute(worked, now);
+  }
+
+  @Override
+  public void errorReported(Throwable error) {
+    outcomes.errorReported(error);
+  }
+
+  @Override
+  TaskSample.Work takeSample(long now, long nanos) {
+    long finished = executeNanos.getAcquire();
+    long start = callStart.getOpaque();
+    long inCall = start == IDLE ? 0 : Math.max(0, now - start);
+    LedgerReading reading = task.ledger().read();
+    return new TaskSample.BoltWork(
+        takeBusyNanos(finished + inCall),
+        outcomes.takeOutcomes(reading),
+        ticks.take(now),
+        windows.take(now),
+        outcomes.takeStore(reading),
+        inCall > 0 && inCall >= nanos ? new TaskSample.Call(inCall, frame()) : null,
         edges.values().stream()
             .flatMap(streams -> streams.values().stream())
             .map(EdgeMeter::takeSample)
-            .toList();
-    return new TaskSample.BoltWork(kind, busyNanos, failed.takeUnsent(), inputs);
+            .toList());
+  }
+
+  private synchronized long takeBusyNanos(long executorsTotal) {
+    long busy = Math.max(0, executorsTotal + processNanos - sampledBusyNanos);
+    sampledBusyNanos += busy;
+    return busy;
   }
 }

@@ -1,13 +1,12 @@
 package io.stormtune.metrics.internal.meter;
 
 import io.stormtune.metrics.internal.stamp.Stamps;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.List;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /** What one task measures about one incoming stream. */
@@ -36,7 +35,11 @@ final class EdgeMeter {
     List<Integer> senders = context.getComponentTasks(id.get_componentId());
     boolean local = stamped && senders.stream().anyMatch(localTasks::get);
     boolean remote = stamped && !senders.stream().allMatch(localTasks::get);
-    String edge = "." + escape(id.get_componentId()) + ":" + escape(id.get_streamId());
+    String edge =
+        "."
+            + TaskMetrics.escape(id.get_componentId())
+            + ":"
+            + TaskMetrics.escape(id.get_streamId());
     localDelay = local ? instruments.histogram("queue-delay-micros.local" + edge) : null;
     remoteDelay = remote ? instruments.histogram("queue-delay-micros.remote" + edge) : null;
     multilangDelay =
@@ -46,9 +49,10 @@ final class EdgeMeter {
     timeToAck = instruments.histogram("time-to-ack-micros" + edge);
   }
 
-  /** Reporters make file names and protocol lines of metric names. */
-  private static String escape(String name) {
-    return URLEncoder.encode(name, StandardCharsets.UTF_8);
+  /** Returns whether this is the meter for a tuple. Storm's names are mostly the same objects. */
+  boolean measures(Tuple tuple) {
+    return id.get_componentId().equals(tuple.getSourceComponent())
+        && id.get_streamId().equals(tuple.getSourceStreamId());
   }
 
   boolean isStamped() {

@@ -1,14 +1,14 @@
 package io.stormtune.metrics.internal.meter;
 
-import io.stormtune.metrics.internal.stamp.StampClock;
-import io.stormtune.metrics.internal.stamp.Stamper;
+import io.stormtune.batch.TaskClock;
+import io.stormtune.internal.plan.Names;
 import java.net.UnknownHostException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.apache.storm.Constants;
 import org.apache.storm.metric.api.IMetric;
 import org.apache.storm.metric.api.IMetricsConsumer.DataPoint;
@@ -18,13 +18,11 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends samples of one task to the report, if there is one, on the executor's thread.
- *
- * <p>Storm asks for a sample with a tuple that waits in the task's queue like any other. Behind a
- * backlog that takes minutes, just when the report is wanted most, so a bolt that has not been
- * asked in time sends its sample unasked, on the stream that Storm would use.
+ * Takes the samples of one task. Storm asks for each with a tuple, and sends the answer to the
+ * report. The {@link SampleCourier} steps in when that tuple is late.
  */
 public final class Sampler {
   /** The id that Storm gives the report in a running topology. */
@@ -33,45 +31,44 @@ public final class Sampler {
 
   private static final String EXECUTOR_KEY = "stormtune.executor";
 
+  private final TaskMeter meter;
   private final TopologyContext context;
-  private final StampClock clock;
-  private final Stamper stamper;
-  private final Supplier<TaskSample.Work> work;
+  private final @Nullable OutputCollector collector;
+  private final SampleCourier courier;
   private final int executor;
   private final int seconds;
-  private final long patienceNanos;
-  private long lastSample;
 
-  private Sampler(
-      Map<String, Object> conf,
-      TopologyContext context,
-      StampClock clock,
-      Stamper stamper,
-      Supplier<TaskSample.Work> work) {
-    this.context = context;
-    this.clock = clock;
-    this.stamper = stamper;
-    this.work = work;
+  // Guarded by this.
+  private long lastSample;
+  private boolean lastWasUnasked;
+
+  private Sampler(TaskMeter meter, @Nullable OutputCollector collector, int seconds) {
+    this.meter = meter;
+    this.context = meter.task.context();
+    this.collector = collector;
+    this.courier = SampleCourier.of(context);
     this.executor = firstTaskOfExecutor(context);
-    this.seconds = intervalSeconds(conf);
-    boolean canSend = seconds > 0 && !context.getComponentTasks(REPORT_COMPONENT).isEmpty();
-    this.patienceNanos = canSend ? TimeUnit.SECONDS.toNanos(seconds) * 3 / 2 : Long.MAX_VALUE;
-    this.lastSample = clock.nanoTime();
+    this.seconds = seconds;
+    this.lastSample = meter.clock.nanoTime();
   }
 
-  /** Returns a sampler that Storm will ask at each interval. */
+  /** Returns null if the topology has no report. */
   @SuppressWarnings("deprecation") // Only the old metrics API delivers a value that is no number.
-  public static Sampler start(
-      Map<String, Object> conf,
-      TopologyContext context,
-      StampClock clock,
-      Stamper stamper,
-      Supplier<TaskSample.Work> work) {
-    Sampler sampler = new Sampler(conf, context, clock, stamper, work);
-    if (sampler.seconds > 0) {
-      context.registerMetric(TaskSample.METRIC, (IMetric) sampler::take, sampler.seconds);
+  static @Nullable Sampler start(TaskMeter meter, @Nullable OutputCollector collector) {
+    int seconds = intervalSeconds(meter.task.settings().conf());
+    if (seconds == 0) {
+      return null;
+    }
+    Sampler sampler = new Sampler(meter, collector, seconds);
+    sampler.context.registerMetric(TaskSample.METRIC, (IMetric) sampler::answer, seconds);
+    if (!sampler.context.getComponentTasks(REPORT_COMPONENT).isEmpty()) {
+      sampler.courier.join(sampler, TaskClock.of(sampler.context));
     }
     return sampler;
+  }
+
+  void stop() {
+    courier.leave(this);
   }
 
   /** Returns the seconds between samples, or 0 if the topology has no report. */
@@ -79,11 +76,36 @@ public final class Sampler {
     return ObjectReader.getInt(conf.get(TaskSample.INTERVAL_KEY), 0);
   }
 
-  public boolean isOverdue(long now) {
-    return now - lastSample > patienceNanos;
+  long periodNanos() {
+    return TimeUnit.SECONDS.toNanos(seconds);
   }
 
-  public void sendUnasked(OutputCollector collector) {
+  /** Returns whether other threads may send through this task. */
+  boolean canSend() {
+    return collector != null;
+  }
+
+  /** Returns whether no bolt comes after this task, so that it meets no back pressure. */
+  boolean isLast() {
+    return context.getThisTargets().keySet().stream().allMatch(Names::isStormsOwn);
+  }
+
+  /** Sends a sample of any task, on the stream that Storm would use. */
+  void send(Values sample) {
+    OutputCollector out = Objects.requireNonNull(collector);
+    out.emit(Constants.METRICS_STREAM_ID, sample);
+    if (meter.task.settings().batchesTransfers()) {
+      out.flush();
+    }
+  }
+
+  synchronized boolean isOverdue() {
+    return meter.clock.nanoTime() - lastSample > periodNanos() * 5 / 4;
+  }
+
+  /** Returns a sample as Storm would send it. */
+  synchronized Values takeUnasked() {
+    lastWasUnasked = true;
     TaskInfo task =
         new TaskInfo(
             hostname(),
@@ -94,14 +116,28 @@ public final class Sampler {
             seconds);
     List<DataPoint> points = new ArrayList<>(); // A class that Kryo knows.
     points.add(new DataPoint(TaskSample.METRIC, take()));
-    collector.emit(Constants.METRICS_STREAM_ID, new Values(task, points));
+    return new Values(task, points);
+  }
+
+  /** A late call gets nothing if the courier has just been. */
+  private synchronized byte @Nullable [] answer() {
+    if (lastWasUnasked && meter.clock.nanoTime() - lastSample < periodNanos() / 2) {
+      return null;
+    }
+    lastWasUnasked = false;
+    return take();
   }
 
   private byte[] take() {
-    long now = clock.nanoTime();
+    long now = meter.clock.nanoTime();
     long nanos = now - lastSample;
     lastSample = now;
-    return new TaskSample(executor, nanos, stamper.takeCounts(), work.get(), WorkerReading.now())
+    return new TaskSample(
+            executor,
+            nanos,
+            meter.stamper.takeCounts(),
+            meter.takeSample(now, nanos),
+            WorkerReading.now())
         .toBytes();
   }
 

@@ -1,81 +1,134 @@
 package io.stormtune.metrics.internal.meter;
 
-import io.stormtune.metrics.internal.stamp.StampClock;
+import io.stormtune.internal.host.HostedTask;
+import io.stormtune.internal.host.Probe;
+import io.stormtune.internal.pacing.Pacer;
 import io.stormtune.metrics.internal.stamp.StampedIds;
-import io.stormtune.metrics.internal.stamp.UnstampedContext;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.function.IntSupplier;
-import org.apache.storm.Config;
-import org.apache.storm.task.TopologyContext;
-import org.apache.storm.utils.ObjectReader;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.spout.ISpout;
 
 /**
  * Measures one task of a spout. The time of each emit travels in the message id that Storm keeps,
  * so there is no table of pending messages here.
  */
-public final class SpoutMeter {
-  /** Where the builder's adaptive pending limit leaves an {@link IntSupplier} of its value. */
-  private static final String ADAPTIVE_LIMIT_KEY = "stormtune.pending-limit";
-
-  private final TopologyContext context;
-  private final UnstampedContext unstamped;
-  private final StampClock clock;
+final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
+  private final StampedIds ids;
   private final int fixedLimit;
   private final long timeoutNanos;
   private final RollingHistogram completeLatency;
   private final TaskMetrics.Tally failed;
   private final TaskMetrics.Tally timedOut;
-  private long pendingNanos;
+  private final RunTimer atLimit = new RunTimer();
+  private volatile boolean active;
 
-  public SpoutMeter(
-      Map<String, Object> conf,
-      TopologyContext context,
-      UnstampedContext unstamped,
-      TaskMetrics instruments) {
-    this.context = context;
-    this.unstamped = unstamped;
-    this.clock = instruments.clock();
-    this.fixedLimit = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0);
-    int timeout = timeoutSeconds(conf);
-    this.timeoutNanos = timeout == 0 ? Long.MAX_VALUE : TimeUnit.SECONDS.toNanos(timeout);
-    this.completeLatency = instruments.histogram("complete-latency-micros");
-    this.failed = instruments.counter("failed");
-    this.timedOut = instruments.counter("timed-out");
+  // Written by the executor's thread alone.
+  /** Goes up at each entry to {@code nextTuple} and each return, and so is odd within a call. */
+  private final AtomicLong pollSteps = new AtomicLong();
+
+  private final AtomicLong pending = new AtomicLong();
+  private final AtomicLong pendingNanos = new AtomicLong();
+  private boolean full;
+
+  // The sampler's own.
+  private long sampledSteps;
+  private long sampledPendingNanos;
+  private long unreadNanos;
+
+  SpoutMeter(HostedTask task) {
+    super(task, null);
+    this.ids = new StampedIds(task.settings().conf());
+    this.fixedLimit = task.settings().fixedPendingLimit();
+    this.timeoutNanos = task.settings().timeoutNanos();
+    this.completeLatency = metrics.histogram("complete-latency-micros");
+    this.failed = metrics.counter("failed");
+    this.timedOut = metrics.counter("timed-out");
   }
 
-  public static int timeoutSeconds(Map<String, Object> conf) {
-    boolean on = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true);
-    return on ? ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS), 0) : 0;
+  @Override
+  public void nextTuple(ISpout spout) {
+    pollSteps.setOpaque(pollSteps.getPlain() + 1);
+    spout.nextTuple();
+    pollSteps.setOpaque(pollSteps.getPlain() + 1);
   }
 
-  public void acked(Object timedId) {
+  @Override
+  public void setActive(boolean active) {
+    this.active = active;
+  }
+
+  @Override
+  public List<Object> stamp(String stream, List<Object> values) {
+    return stamper.stamp(stream, values, clock.nanoTime());
+  }
+
+  @Override
+  public long stampPacked(String stream) {
+    stamper.count(stream);
+    return clock.toStamp(clock.nanoTime());
+  }
+
+  @Override
+  public Object track(Object messageId) {
     long now = clock.nanoTime();
-    completeLatency.record(settle(timedId, now), now);
+    addPending(1, now);
+    return ids.stamp(messageId, now);
   }
 
-  /** Storm does not say why a message failed, but it times none out before the timeout. */
-  public void failed(Object timedId) {
-    (settle(timedId, clock.nanoTime()) >= timeoutNanos ? timedOut : failed).inc();
+  @Override
+  public Object settled(Object tracked, boolean acked) {
+    long now = clock.nanoTime();
+    long age = now - StampedIds.emittedAt(tracked);
+    pendingNanos.setOpaque(pendingNanos.getPlain() + age);
+    addPending(-1, now);
+    if (acked) {
+      completeLatency.record(age, now);
+    } else {
+      // Storm does not say why a message failed, but it times none out before the timeout.
+      (age >= timeoutNanos ? timedOut : failed).inc();
+    }
+    return StampedIds.usersId(tracked);
   }
 
-  private long settle(Object timedId, long now) {
-    long age = now - StampedIds.emittedAt(timedId);
-    pendingNanos += age;
-    return age;
+  /** Acks come in bursts, so a spout that is held back is often a little under its limit. */
+  private void addPending(int change, long now) {
+    long count = pending.getPlain() + change;
+    pending.setOpaque(count);
+    int limit = limit();
+    if (full != (limit > 0 && 10 * count >= 9L * limit)) {
+      full = !full;
+      if (full) {
+        atLimit.begin(now);
+      } else {
+        atLimit.end(now);
+      }
+    }
   }
 
-  public TaskSample.Work takeSample() {
-    IntSupplier adaptive = (IntSupplier) context.getTaskData(ADAPTIVE_LIMIT_KEY);
-    TaskSample.Messages messages =
+  private int limit() {
+    Pacer pacer = task.pacer();
+    return pacer == null ? fixedLimit : pacer.limit();
+  }
+
+  @Override
+  TaskSample.Work takeSample(long now, long nanos) {
+    long steps = pollSteps.getOpaque();
+    unreadNanos = active && steps == sampledSteps ? unreadNanos + nanos : 0;
+    sampledSteps = steps;
+    long newPendingNanos = pendingNanos.getOpaque() - sampledPendingNanos;
+    sampledPendingNanos += newPendingNanos;
+    return new TaskSample.SpoutWork(
+        completeLatency.takeUnsent(),
         new TaskSample.Messages(
-            pendingNanos,
+            newPendingNanos,
             failed.takeUnsent(),
             timedOut.takeUnsent(),
-            adaptive == null ? fixedLimit : adaptive.getAsInt(),
-            adaptive != null,
-            unstamped.kafkaPartitions());
-    pendingNanos = 0;
-    return new TaskSample.SpoutWork(completeLatency.takeUnsent(), messages);
+            pending.getOpaque(),
+            limit(),
+            task.pacer() != null,
+            atLimit.take(now).nanos(),
+            unreadNanos,
+            unreadNanos > 0 && steps % 2 == 1 ? frame() : null,
+            unstamped.kafkaPartitions()));
   }
 }

@@ -4,6 +4,8 @@ import com.codahale.metrics.Counter;
 import com.codahale.metrics.Metric;
 import io.stormtune.batch.TaskClock;
 import io.stormtune.metrics.internal.stamp.StampClock;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.apache.storm.task.TopologyContext;
 
@@ -15,7 +17,7 @@ public final class TaskMetrics {
   private final StampClock clock;
   private final boolean sampled;
 
-  public TaskMetrics(Map<String, Object> conf, TopologyContext context) {
+  TaskMetrics(Map<String, Object> conf, TopologyContext context) {
     this.context = context;
     this.clock = new StampClock(TaskClock.of(context));
     this.sampled = Sampler.intervalSeconds(conf) > 0;
@@ -31,6 +33,11 @@ public final class TaskMetrics {
 
   Tally counter(String name) {
     return register(name, new Tally());
+  }
+
+  /** Makes a user's name fit for a metric's: reporters make file names and protocol lines of it. */
+  public static String escape(String name) {
+    return URLEncoder.encode(name, StandardCharsets.UTF_8);
   }
 
   private <T extends Metric> T register(String name, T metric) {

@@ -32,17 +32,18 @@ final class BoltCharts {
     double step = Math.min(40, (double) PLOT_WIDTH / Math.max(1, tasks.size()));
     for (int i = 0; i < tasks.size(); i++) {
       Figures.Task task = tasks.get(i);
+      double load = Math.max(task.load(), task.windowLoad());
       page.add(
           "<g class='{}'><title>task {} on {}: {}, {}</title>",
-          task.serverLoad() >= 0.8 ? "high" : "low",
+          Math.max(task.serverLoad(), task.windowLoad()) >= 0.8 ? "high" : "low",
           task.id(),
           task.worker(),
-          Wording.percent(task.load()),
+          Wording.percent(load),
           Wording.rate(task.rate()));
       if (task.serverLoad() > task.load()) {
         bar(page, "executor", LEFT + i * step, step, task.serverLoad());
       }
-      bar(page, "task", LEFT + i * step, step, task.load());
+      bar(page, "task", LEFT + i * step, step, load);
       page.add("</g>");
     }
     if (tasks.size() > 1) {

@@ -1,6 +1,7 @@
 package io.stormtune.metrics.internal.render;
 
 import io.stormtune.metrics.internal.advice.Wording;
+import io.stormtune.metrics.internal.meter.Distribution;
 
 /** Builds HTML and SVG from templates, escaping everything that is put into them. */
 final class Markup {
@@ -25,6 +26,23 @@ final class Markup {
   /** Appends one table row of {@code th} or {@code td} cells. */
   void row(String cell, Object... texts) {
     add("<tr>" + ("<" + cell + ">{}</" + cell + ">").repeat(texts.length) + "</tr>", texts);
+  }
+
+  /** Returns p50, p99 and the maximum. */
+  static String spread(Distribution times) {
+    return times.isEmpty()
+        ? "–"
+        : Wording.time(times.p50())
+            + " / "
+            + Wording.time(times.p99())
+            + " / "
+            + Wording.time(times.max());
+  }
+
+  static String shorten(String text, int characters) {
+    return text.codePointCount(0, text.length()) <= characters
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, characters - 1)) + "…";
   }
 
   @Override

@@ -40,8 +40,8 @@ public final class ReportFiles {
   public void write(Report report) throws IOException {
     Files.createDirectories(folder);
     replace(report.topology() + ".html", ReportPage.of(report));
-    replace(report.topology() + ".txt", report.toText() + "\n");
-    replace(report.topology() + ".json", report.toJson());
+    replace(report.topology() + ".txt", ReportText.of(report) + "\n");
+    replace(report.topology() + ".json", ReportJson.of(report));
   }
 
   private void replace(String name, String content) throws IOException {

@@ -4,39 +4,32 @@ import io.stormtune.metrics.internal.advice.Advice;
 import io.stormtune.metrics.internal.advice.Report;
 import io.stormtune.metrics.internal.advice.Wording;
 import io.stormtune.metrics.internal.aggregate.Figures;
-import io.stormtune.metrics.internal.meter.Distribution;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Locale;
+import java.util.List;
 import java.util.Objects;
 
 /** Writes a report as one HTML page that loads nothing and runs nothing. */
 public final class ReportPage {
   private static final String STYLE = resource("report.css");
 
+  private static final int FEW = 4;
+
   private final Report report;
+  private final TopologyGraph graph;
   private final Markup page = new Markup();
 
   private ReportPage(Report report) {
     this.report = report;
+    this.graph = new TopologyGraph(report);
   }
 
   public static String of(Report report) {
     return new ReportPage(report).write();
-  }
-
-  /** Returns p50, p99 and the maximum. */
-  public static String spread(Distribution times) {
-    return times.isEmpty()
-        ? "–"
-        : Wording.time(times.p50())
-            + " / "
-            + Wording.time(times.p99())
-            + " / "
-            + Wording.time(times.max());
   }
 
   private String write() {
@@ -55,72 +48,95 @@ public final class ReportPage {
             "<p class='minor'>The {} s before {}. Times are given as p50 / p99 / max.</p>",
             Math.round(report.figures().seconds()),
             report.time());
-    advice();
-    page.add("<h2>Wait on each edge</h2><div class='wide'>");
-    new TopologyDrawing(report).drawOn(page);
-    page.add("</div>");
-    report.figures().bolts().stream()
-        .sorted(Comparator.comparingLong(bolt -> -bolt.delay().p99()))
-        .forEach(this::bolt);
+    alarms();
+    topology();
+    savings();
     spouts();
+    bolts();
     workers();
     return page.add("</body></html>").toString();
   }
 
-  private void advice() {
-    for (Advice item : report.advice()) {
-      page.add(
-          "<section class='advice {}'><h3>{}: {}</h3><p>{}</p><p><b>{}</b></p>",
-          item.cause().isAlarm() ? "alarm" : "saving",
-          item.cause().title(),
-          item.subject(),
-          item.evidence(),
-          item.change());
-      if (item.command() != null) {
-        page.add("<pre>{}</pre>", item.command());
-      }
-      page.add("</section>");
+  /** Only the first few are spelt out, so that the drawing stays in sight. */
+  private void alarms() {
+    List<Advice> alarms = report.alarms();
+    alarms.stream().limit(FEW).forEach(this::advice);
+    if (alarms.size() > FEW) {
+      folded(
+          Wording.count(alarms.size() - FEW, "more problem"), alarms.subList(FEW, alarms.size()));
     }
     if (report.command() != null
-        && report.advice().stream().filter(item -> item.command() != null).count() > 1) {
+        && alarms.stream().filter(item -> item.command() != null).count() > 1) {
       page.add("<p>All at once:</p><pre>{}</pre>", report.command());
+    }
+  }
+
+  private void savings() {
+    List<Advice> savings =
+        report.advice().stream().filter(item -> !item.cause().isAlarm()).toList();
+    if (savings.size() > FEW) {
+      folded(savings.size() + " bolts have more tasks than they need", savings);
+    } else {
+      savings.forEach(this::advice);
     }
     report.notes().forEach(note -> page.add("<p class='note'>{}</p>", note));
   }
 
-  private void bolt(Figures.Bolt bolt) {
+  private void folded(String summary, List<Advice> advice) {
+    page.add("<details class='more'><summary>{}</summary>", summary);
+    advice.forEach(this::advice);
+    page.add("</details>");
+  }
+
+  private void advice(Advice item) {
     page.add(
-        "<h2>Bolt {} <span class='minor'>{}, {}, {} failed</span></h2><div class='charts'>",
-        bolt.id(),
-        Wording.count(bolt.tasks(), "task"),
-        Wording.count(bolt.executors(), "executor"),
-        Wording.count(bolt.failed(), "tuple"));
-    BoltCharts.loadByTask(page, bolt);
-    BoltCharts.delayOverTime(page, bolt);
-    page.add("</div><div class='wide'><table>");
-    page.row(
-        "th",
-        "From",
-        "Stream",
-        "Grouping",
-        "Tuples a second",
-        "Wait, same worker",
-        "Wait, other workers",
-        "Work",
-        "Time to ack");
-    for (Figures.Edge edge : bolt.inputs()) {
-      page.row(
-          "td",
-          edge.source(),
-          edge.stream(),
-          edge.routing().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-          Wording.number(edge.rate()),
-          spread(edge.localDelay()),
-          spread(edge.remoteDelay()),
-          spread(edge.execute()),
-          spread(edge.timeToAck()));
+        "<section class='advice {}'><h3>{}: {}</h3><p>{}</p><p><b>{}</b></p>",
+        item.cause().isAlarm() ? "alarm" : "saving",
+        item.cause().title(),
+        item.subject(),
+        item.evidence(),
+        item.change());
+    if (item.command() != null) {
+      page.add("<pre>{}</pre>", item.command());
     }
-    page.add("</table></div>");
+    if (item.recipe() != null) {
+      page.add("<pre>");
+      item.recipe().lines().forEach(line -> page.add("{}", line));
+      page.add("</pre>");
+    }
+    page.add("</section>");
+  }
+
+  private void topology() {
+    if (SmallDrawing.fits(graph)) {
+      page.add(
+          "<h2>Topology <span class='minor'>with the wait on each edge</span></h2><div class='wide'>");
+      new SmallDrawing(graph).drawOn(page);
+    } else {
+      page.add(
+          "<h2>Topology <span class='minor'>choose a component for its figures</span></h2><div class='wide'>");
+      new LargeDrawing(graph).drawOn(page);
+    }
+    page.add("</div>");
+  }
+
+  /** Those in trouble come first, and in a large topology only they are open. */
+  private void bolts() {
+    page.add("<h2>Bolts</h2>");
+    BoltSection.headings(page);
+    List<Figures.Bolt> bolts = new ArrayList<>(report.figures().bolts());
+    bolts.sort(
+        Comparator.<Figures.Bolt, Boolean>comparing(bolt -> node(bolt.id()).trouble() == null)
+            .thenComparingLong(bolt -> -bolt.delay().p99()));
+    for (int i = 0; i < bolts.size(); i++) {
+      TopologyGraph.Node node = node(bolts.get(i).id());
+      boolean open = i < FEW && (bolts.size() <= FEW || node.trouble() != null);
+      BoltSection.write(page, bolts.get(i), node, open);
+    }
+  }
+
+  private TopologyGraph.Node node(String id) {
+    return graph.node(id).orElseThrow();
   }
 
   private void spouts() {
@@ -140,16 +156,18 @@ public final class ReportPage {
           spout.pendingLimit() == 0
               ? "none"
               : spout.pendingLimit() + (spout.adaptiveLimit() ? ", adaptive" : "");
+      page.add("<tbody id='{}' class='{}'>", node(spout.id()).anchor(), node(spout.id()).style());
       page.row(
           "td",
           spout.id(),
           spout.tasks(),
           Wording.number(spout.emitRate()),
-          spread(spout.completeLatency()),
+          Markup.spread(spout.completeLatency()),
           Wording.number(spout.inFlight()),
           limit,
-          spout.failed(),
-          spout.timedOut());
+          Wording.whole(spout.failed()),
+          Wording.whole(spout.timedOut()));
+      page.add("</tbody>");
     }
     page.add("</table></div>");
   }

@@ -1,14 +1,15 @@
 package io.stormtune.metrics.internal.stamp;
 
-import io.stormtune.wrap.Components;
+import io.stormtune.internal.plan.Edge;
+import io.stormtune.internal.routing.RoutingPass;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.grouping.CustomStreamGrouping;
 import org.apache.storm.grouping.LoadAwareCustomStreamGrouping;
 import org.apache.storm.grouping.LoadMapping;
+import org.apache.storm.grouping.PartialKeyGrouping;
 import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.tuple.Fields;
 
@@ -16,42 +17,44 @@ import org.apache.storm.tuple.Fields;
 public final class StampHidingGrouping implements LoadAwareCustomStreamGrouping {
   private static final long serialVersionUID = 1L;
 
-  public static final String SKEW_AWARE_PACKAGE = "io.stormtune.grouping";
-  public static final String SHORTEST_QUEUE_PACKAGE = "io.stormtune.internal.routing";
-
-  /** Groupings from these packages read only the fields that they were given, or none. */
-  private static final Set<String> READ_BY_NAME =
-      Set.of("org.apache.storm.grouping", SKEW_AWARE_PACKAGE, SHORTEST_QUEUE_PACKAGE);
-
   private final CustomStreamGrouping grouping;
-  private transient boolean stamped;
+  private transient int stampedSize;
 
-  public StampHidingGrouping(CustomStreamGrouping grouping) {
+  StampHidingGrouping(CustomStreamGrouping grouping) {
     this.grouping = grouping;
   }
 
-  /** Returns whether {@code grouping} runs user code that is not yet kept from the stamp. */
-  public static boolean wouldSeeStamp(Grouping grouping) {
-    if (!grouping.is_set_custom_serialized() && !grouping.is_set_custom_object()) {
-      return false;
-    }
-    return Components.unpack(grouping)
-        .map(
-            custom ->
-                !(custom instanceof StampHidingGrouping)
-                    && !READ_BY_NAME.contains(custom.getClass().getPackageName()))
-        .orElse(true);
+  /** Returns whether an edge's grouping runs user code that is not yet kept from the stamp. */
+  static boolean wouldSeeStamp(Edge edge) {
+    Grouping grouping = edge.grouping();
+    boolean custom = grouping.is_set_custom_serialized() || grouping.is_set_custom_object();
+    return custom
+        && !RoutingPass.isShortestQueue(grouping)
+        && edge.customGrouping().filter(StampHidingGrouping::ignoresStamp).isEmpty();
+  }
+
+  /** This module does not depend on the one with that grouping, and so knows it by name. */
+  public static boolean isSkewAware(CustomStreamGrouping grouping) {
+    return grouping.getClass().getPackageName().equals("io.stormtune.grouping");
+  }
+
+  /** These read only the fields that they were given. */
+  private static boolean ignoresStamp(CustomStreamGrouping grouping) {
+    return grouping instanceof StampHidingGrouping
+        || grouping.getClass().getPackage() == PartialKeyGrouping.class.getPackage()
+        || isSkewAware(grouping);
   }
 
   @Override
   public void prepare(WorkerTopologyContext context, GlobalStreamId stream, List<Integer> tasks) {
-    stamped = Stamps.isStamped(context.getComponentOutputFields(stream));
+    stampedSize = Stamps.stampedSize(context.getComponentOutputFields(stream));
     grouping.prepare(new UnstampedWorkerContext(context), stream, tasks);
   }
 
   @Override
   public List<Integer> chooseTasks(int task, List<Object> values) {
-    return grouping.chooseTasks(task, stamped ? StampedValues.strip(values) : values);
+    return grouping.chooseTasks(
+        task, values.size() == stampedSize ? StampedValues.strip(values) : values);
   }
 
   @Override

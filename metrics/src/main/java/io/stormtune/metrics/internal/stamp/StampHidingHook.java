@@ -1,5 +1,6 @@
 package io.stormtune.metrics.internal.stamp;
 
+import io.stormtune.internal.plan.Names;
 import java.util.Map;
 import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.hooks.info.BoltAckInfo;
@@ -35,7 +36,7 @@ final class StampHidingHook implements ITaskHook {
 
   @Override
   public void emit(EmitInfo info) {
-    boolean stamped = context.isStamped(context.getThisComponentId(), info.stream);
+    boolean stamped = info.values.size() == context.stampedSize(info.stream);
     hook.emit(
         stamped
             ? new EmitInfo(
@@ -75,7 +76,7 @@ final class StampHidingHook implements ITaskHook {
 
   private Tuple hide(Tuple tuple) {
     boolean stamped =
-        !Stamps.isStormsOwn(tuple.getSourceStreamId()) && Stamps.isStamped(tuple.getFields());
+        !Names.isStormsOwn(tuple.getSourceStreamId()) && Stamps.isStamped(tuple.getFields());
     return stamped ? context.copyOf(tuple, StampedValues.strip(tuple.getValues())) : tuple;
   }
 }

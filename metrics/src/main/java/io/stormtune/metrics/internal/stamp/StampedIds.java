@@ -1,24 +1,34 @@
 package io.stormtune.metrics.internal.stamp;
 
+import java.util.Map;
+import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.tuple.Values;
-import org.jspecify.annotations.Nullable;
 
 /** A spout's message ids with the time of their emit, so that no table of them is needed. */
 public final class StampedIds {
-  private StampedIds() {}
+  private record StampedId(Object usersId, long emittedAt) {}
 
-  /**
-   * Returns the id to give Storm: a {@link Values}, since Kryo must know it for the event logger.
-   */
-  public static @Nullable Object timedId(@Nullable Object usersId, long now) {
-    return usersId == null ? null : new Values(usersId, now);
+  private final boolean forKryo;
+
+  public StampedIds(Map<String, Object> conf) {
+    // The event logger is sent each id, in a tuple, where Kryo must know its class.
+    this.forKryo = StormCommon.hasEventLoggers(conf);
   }
 
-  public static Object usersId(Object timedId) {
-    return timedId instanceof Values pair ? pair.get(0) : timedId;
+  /** Returns the id to give Storm. */
+  public Object stamp(Object usersId, long now) {
+    return forKryo ? new Values(usersId, now) : new StampedId(usersId, now);
   }
 
-  public static long emittedAt(Object timedId) {
-    return (Long) ((Values) timedId).get(1);
+  /** Returns the user's id in one that {@link #stamp} has made. */
+  public static Object usersId(Object stamped) {
+    if (stamped instanceof StampedId id) {
+      return id.usersId();
+    }
+    return stamped instanceof Values pair ? pair.get(0) : stamped;
+  }
+
+  public static long emittedAt(Object stamped) {
+    return stamped instanceof StampedId id ? id.emittedAt() : (Long) ((Values) stamped).get(1);
   }
 }

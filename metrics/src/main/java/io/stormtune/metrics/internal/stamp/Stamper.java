@@ -1,10 +1,12 @@
 package io.stormtune.metrics.internal.stamp;
 
+import io.stormtune.internal.plan.Edge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.task.TopologyContext;
@@ -12,9 +14,16 @@ import org.apache.storm.task.TopologyContext;
 /** The sending side of a task: stamps what it emits on stamped streams, and counts it. */
 public final class Stamper {
   private final StampClock clock;
-  private final Map<String, AtomicLong> emitted = new HashMap<>();
-  private final Map<String, Long> sampled = new HashMap<>();
+  private final Thread executor = Thread.currentThread();
+  private final Map<String, EmitCount> emitted = new HashMap<>();
   private final boolean copiesValues;
+
+  /** The emits on one stream. The executor, which makes nearly all, needs no atomic update. */
+  private static final class EmitCount {
+    final AtomicLong byExecutor = new AtomicLong();
+    final LongAdder byOthers = new LongAdder();
+    long sampled;
+  }
 
   /** Refuses a topology in which user code would see the stamps of this task. */
   public Stamper(Map<String, Object> conf, TopologyContext context, StampClock clock) {
@@ -23,14 +32,14 @@ public final class Stamper {
     this.copiesValues = StormCommon.hasEventLoggers(conf);
     for (String stream : context.getThisStreams()) {
       if (Stamps.isStamped(context.getThisOutputFields(stream))) {
-        emitted.put(stream, new AtomicLong());
+        emitted.put(stream, new EmitCount());
       }
     }
     context
         .getThisTargets()
         .forEach(
             (stream, receivers) -> {
-              if (isStamped(stream)) {
+              if (emitted.containsKey(stream)) {
                 receivers.forEach(
                     (receiver, grouping) -> requireHidden(context, stream, receiver, grouping));
               }
@@ -53,7 +62,7 @@ public final class Stamper {
               + "' with wrapLast, which does not stamp,"
               + " or use QueueDelay.instrument(topology)");
     }
-    if (StampHidingGrouping.wouldSeeStamp(grouping)) {
+    if (StampHidingGrouping.wouldSeeStamp(new Edge(sender, stream, receiver, grouping))) {
       throw new IllegalStateException(
           edge
               + " is stamped, and its custom grouping would see an extra field."
@@ -61,29 +70,37 @@ public final class Stamper {
     }
   }
 
-  boolean isStamped(String stream) {
-    return emitted.containsKey(stream);
-  }
-
   /** Returns what to emit in place of {@code values}, which the task emits at {@code nanoTime}. */
   public List<Object> stamp(String stream, List<Object> values, long nanoTime) {
-    AtomicLong count = emitted.get(stream);
-    if (count == null) {
+    if (!count(stream)) {
       return values;
     }
-    count.setOpaque(count.getOpaque() + 1); // Storm allows only one thread at a time to emit.
     List<Object> stamped = new StampedValues(values, clock.toStamp(nanoTime));
     return copiesValues ? new ArrayList<>(stamped) : stamped;
   }
 
+  /** Counts an emit, on any thread, and returns whether its stream is stamped. */
+  public boolean count(String stream) {
+    EmitCount count = emitted.get(stream);
+    if (count == null) {
+      return false;
+    }
+    if (Thread.currentThread() == executor) {
+      count.byExecutor.setOpaque(count.byExecutor.getPlain() + 1);
+    } else {
+      count.byOthers.increment();
+    }
+    return true;
+  }
+
   /** Returns the emits on each stamped stream since the last call. */
-  public Map<String, Long> takeCounts() {
+  public synchronized Map<String, Long> takeCounts() {
     Map<String, Long> counts = new HashMap<>();
     emitted.forEach(
         (stream, count) -> {
-          long total = count.getOpaque();
-          counts.put(stream, total - sampled.getOrDefault(stream, 0L));
-          sampled.put(stream, total);
+          long total = count.byExecutor.getOpaque() + count.byOthers.sum();
+          counts.put(stream, total - count.sampled);
+          count.sampled = total;
         });
     return counts;
   }

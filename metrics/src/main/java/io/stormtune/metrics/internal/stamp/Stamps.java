@@ -1,5 +1,6 @@
 package io.stormtune.metrics.internal.stamp;
 
+import io.stormtune.internal.plan.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +26,19 @@ public final class Stamps {
 
   private Stamps() {}
 
-  /** Returns whether a stream or component is Storm's: ticks, checkpoints, Trident's batches. */
-  public static boolean isStormsOwn(String id) {
-    return Utils.isSystemId(id) || id.startsWith("$");
-  }
-
   public static boolean isStamped(Fields fields) {
-    return fields.contains(FIELD);
+    return fields.size() > 0 && FIELD.equals(fields.get(fields.size() - 1));
   }
 
-  public static Fields with(Fields fields) {
+  /**
+   * Returns the number of values that shows a tuple of this stream to have a stamp, or -1 if none
+   * has. A packed tuple keeps its stamp apart from its values.
+   */
+  static int stampedSize(Fields declared) {
+    return isStamped(declared) ? declared.size() : -1;
+  }
+
+  static Fields with(Fields fields) {
     List<String> names = without(fields).toList();
     names.add(FIELD);
     return new Fields(names);
@@ -55,7 +59,7 @@ public final class Stamps {
             (stream, info) -> {
               Fields fields = new Fields(info.get_output_fields());
               declarer.declareStream(
-                  stream, info.is_direct(), isStormsOwn(stream) ? fields : with(fields));
+                  stream, info.is_direct(), Names.isStormsOwn(stream) ? fields : with(fields));
             });
   }
 

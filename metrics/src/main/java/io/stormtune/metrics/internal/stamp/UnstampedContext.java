@@ -7,6 +7,7 @@ import com.codahale.metrics.Meter;
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.MetricSet;
 import com.codahale.metrics.Timer;
+import io.stormtune.internal.plan.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -66,9 +67,9 @@ public final class UnstampedContext extends TopologyContext {
     return unstamped;
   }
 
-  public boolean isStamped(String component, String stream) {
-    return !Stamps.isStormsOwn(stream)
-        && Stamps.isStamped(real.getComponentOutputFields(component, stream));
+  /** Returns {@link Stamps#stampedSize} for a stream of this task. */
+  int stampedSize(String stream) {
+    return Names.isStormsOwn(stream) ? -1 : Stamps.stampedSize(real.getThisOutputFields(stream));
   }
 
   /**

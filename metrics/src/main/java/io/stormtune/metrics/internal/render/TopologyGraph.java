@@ -1,0 +1,139 @@
+package io.stormtune.metrics.internal.render;
+
+import io.stormtune.metrics.internal.advice.Advice;
+import io.stormtune.metrics.internal.advice.Report;
+import io.stormtune.metrics.internal.advice.Wording;
+import io.stormtune.metrics.internal.aggregate.Figures;
+import io.stormtune.metrics.internal.meter.Distribution;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A report's components as a graph to draw, in layers that run from the spouts on. */
+final class TopologyGraph {
+  /**
+   * One component.
+   *
+   * @param anchor the id of its section of the page
+   * @param style the CSS classes that mark it
+   * @param trouble the title of its first alarm, if it has one
+   */
+  record Node(
+      String id,
+      String anchor,
+      String style,
+      String size,
+      String state,
+      @Nullable String trouble,
+      Map<String, Distribution> delayBySource) {}
+
+  private final Report report;
+  private final Map<String, Node> nodes = new LinkedHashMap<>();
+  private final Map<String, Integer> depths = new HashMap<>();
+  private final List<List<Node>> layers = new ArrayList<>();
+
+  TopologyGraph(Report report) {
+    this.report = report;
+    for (Figures.Spout spout : report.figures().spouts()) {
+      add(
+          spout.id(),
+          "spout",
+          Wording.count(spout.tasks(), "task"),
+          Wording.number(spout.emitRate()) + " a second",
+          Map.of());
+    }
+    report
+        .figures()
+        .unmeasured()
+        .forEach(id -> add(id, "unmeasured", "", "not measured", Map.of()));
+    for (Figures.Bolt bolt : report.figures().bolts()) {
+      Map<String, Distribution> delays = new LinkedHashMap<>();
+      bolt.inputs().forEach(edge -> delays.merge(edge.source(), edge.delay(), Distribution::plus));
+      add(
+          bolt.id(),
+          "bolt",
+          Wording.count(bolt.tasks(), "task"),
+          "load " + Wording.percent(bolt.highestLoad()),
+          delays);
+    }
+    Map<Integer, List<Node>> byDepth = new TreeMap<>();
+    nodes
+        .values()
+        .forEach(
+            node -> byDepth.computeIfAbsent(depth(node.id()), key -> new ArrayList<>()).add(node));
+    byDepth.values().forEach(this::addLayer);
+  }
+
+  List<List<Node>> layers() {
+    return layers;
+  }
+
+  int size() {
+    return nodes.size();
+  }
+
+  Optional<Node> node(String id) {
+    return Optional.ofNullable(nodes.get(id));
+  }
+
+  private void add(
+      String id, String style, String size, String state, Map<String, Distribution> delays) {
+    List<Advice> alarms = report.alarms();
+    Advice alarm =
+        alarms.stream()
+            .filter(item -> item.cause().isOfComponent() && item.subject().equals(id))
+            .findFirst()
+            .orElse(null);
+    String marks = alarm == null ? "" : alarm.equals(alarms.get(0)) ? " trouble first" : " trouble";
+    nodes.put(
+        id,
+        new Node(
+            id,
+            "c" + nodes.size(),
+            style + marks,
+            size,
+            state,
+            alarm == null ? null : alarm.cause().title(),
+            delays));
+  }
+
+  /** Puts a node after all of its sources, as far as cycles allow. */
+  private int depth(String id) {
+    Node node = nodes.get(id);
+    Integer known = depths.putIfAbsent(id, 0);
+    if (known != null || node == null) {
+      return known == null ? 0 : known;
+    }
+    int depth =
+        node.delayBySource().keySet().stream()
+            .mapToInt(source -> depth(source) + 1)
+            .max()
+            .orElse(0);
+    depths.put(id, depth);
+    return depth;
+  }
+
+  /** Orders a layer by the places of each node's sources, so that few edges cross. */
+  private void addLayer(List<Node> layer) {
+    Map<String, Double> places = new HashMap<>();
+    for (List<Node> earlier : layers) {
+      for (int i = 0; i < earlier.size(); i++) {
+        places.put(earlier.get(i).id(), (i + 0.5) / earlier.size());
+      }
+    }
+    layer.sort(
+        Comparator.comparingDouble(
+            node ->
+                node.delayBySource().keySet().stream()
+                    .mapToDouble(source -> places.getOrDefault(source, 0.5))
+                    .average()
+                    .orElse(0)));
+    layers.add(layer);
+  }
+}
