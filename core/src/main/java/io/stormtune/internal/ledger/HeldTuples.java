@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ final class HeldTuples {
   private final long timeout;
   private final boolean messagesTimeOut;
   private final long leastPatience;
+  private final BooleanSupplier hasThreads;
 
   private final Deque<Object> inOrder = new ArrayDeque<>();
   private final Deque<Arrival> arrivals = new ArrayDeque<>();
@@ -42,6 +44,7 @@ final class HeldTuples {
   private final Map<Integer, Arrival> passedOver = new LinkedHashMap<>();
   private @Nullable Object settledBeforeItWasHeld;
 
+  private boolean patienceIsKnown;
   private long overtakenUpTo;
   private long holdingSince;
   private long holdingNanos;
@@ -58,8 +61,10 @@ final class HeldTuples {
    * Starts with no tuple.
    *
    * @param tickNanos the period of the bolt's ticks, for which it may keep a tuple, or 0
+   * @param hasThreads whether the bolt is known to have started threads
    */
-  HeldTuples(long now, long timeoutNanos, boolean messagesTimeOut, long tickNanos) {
+  HeldTuples(long now, long timeoutNanos, boolean messagesTimeOut, long tickNanos, BooleanSupplier hasThreads) {
+    this.hasThreads = hasThreads;
     this.timeout = timeoutNanos;
     this.messagesTimeOut = messagesTimeOut;
     this.leastPatience = LEAST_PATIENCE + tickNanos;
@@ -97,6 +102,7 @@ final class HeldTuples {
       longestStay = Math.max(longestStay, now - arrival.time);
       // Those that came with it may have come after it.
       overtakeUpTo(arrival.time - 1);
+      patienceIsKnown = true;
     } else if (inExecute) {
       settledBeforeItWasHeld = tuple;
     }
@@ -135,7 +141,7 @@ final class HeldTuples {
         oldest == null ? 0 : Math.max(0, now - oldest.time),
         passedOver.size() + dropped + droppedBefore,
         overdue,
-        worksElsewhere);
+        worksElsewhere || (!patienceIsKnown && hasThreads.getAsBoolean()));
   }
 
   private int size() {
@@ -219,8 +225,13 @@ final class HeldTuples {
   }
 
   private boolean isPassedOver(Arrival arrival, long now) {
-    return overtakenUpTo - arrival.time >= 0
-        && now - arrival.time > leastPatience + 2 * Math.max(longestStay, longestStayBefore);
+    if (overtakenUpTo - arrival.time < 0) {
+      return false;
+    }
+    long age = now - arrival.time;
+    // How long the bolt takes is not known at first. It may have a cache in front of a slow pool.
+    patienceIsKnown |= age > timeout / (hasThreads.getAsBoolean() ? 3 : 30);
+    return patienceIsKnown && age > leastPatience + 2 * Math.max(longestStay, longestStayBefore);
   }
 
   private boolean isOverdue(Arrival arrival, long now) {

@@ -88,7 +88,8 @@ public final class Ledger {
               clock.getAsLong(),
               settings.messageTimeout().toNanos(),
               settings.messagesTimeOut(),
-              settings.tickPeriod().toNanos());
+              settings.tickPeriod().toNanos(),
+              StartedThreads.byThisThread()::any);
     }
     if (context.getExecutorData(BACKLOG) instanceof Backlog shared) {
       Backlog early = backlog;
@@ -279,10 +280,10 @@ public final class Ledger {
       if (finishesAtAck) {
         long busy = tuples.holdingNanos(now);
         double nanosPerTuple = processRate.update(now, busy, 0, acks + fails);
-        queue =
-            new LedgerReading.Queue(
-                queue.tuples() + holding.tuples(), nanosPerTuple, holding.oldestNanos(), busy, 1);
-        holding = new LedgerReading.Held(0, 0, holding.passedOver(), holding.overdue(), true);
+        // The process stands in for the executor, so an old tuple is a stall that routing avoids.
+        queue = new LedgerReading.Queue(queue.tuples(), nanosPerTuple, holding.oldestNanos(), busy, 1);
+        holding =
+            new LedgerReading.Held(holding.tuples(), 0, holding.passedOver(), holding.overdue(), true);
       }
     }
     return new LedgerReading(task, queue, holding, given, acks, fails, isFailing(), status);

@@ -24,7 +24,7 @@ public record LedgerReading(
     implements Serializable {
 
   /**
-   * An executor's queue, or that of a multilang task's process.
+   * An executor's queue. For a multilang task, the times are those of its process.
    *
    * @param tuples those that wait, and the one that is being worked on
    * @param nanosPerTuple the work that one has lately taken; 0 until the first is done
@@ -34,12 +34,7 @@ public record LedgerReading(
    */
   public record Queue(
       long tuples, double nanosPerTuple, long stalledNanos, long busyNanos, int tasks)
-      implements Serializable {
-    /** Returns how long the tuples will take. */
-    public double drainNanos() {
-      return tuples * nanosPerTuple;
-    }
-  }
+      implements Serializable {}
 
   /**
    * The tuples that a bolt has not settled although {@code execute} has returned.
@@ -48,8 +43,8 @@ public record LedgerReading(
    * @param oldestNanos for how long it has had the oldest of them
    * @param passedOver those that it seems to have dropped, and that have yet to time out
    * @param overdue the total of those that it left unsettled for the whole message timeout
-   * @param worksElsewhere whether it has ever settled a tuple outside {@code execute}, as a bolt
-   *     does that has threads of its own
+   * @param worksElsewhere whether it has ever settled a tuple outside {@code execute}, or has
+   *     threads of its own and has yet to show how it settles
    */
   public record Held(
       long tuples, long oldestNanos, long passedOver, long overdue, boolean worksElsewhere)

@@ -5,9 +5,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 /** Follows, from running totals, how long a tuple takes. It is told the time. */
 final class WorkRate {
   private static final long SHORTEST_SAMPLE = MILLISECONDS.toNanos(50);
-  private static final double WEIGHT_OF_SAMPLE = 0.25;
+
+  /** The estimate rests on about this many tuples at least, and on several samples. */
+  private static final int MEMORY = 32;
+
+  private static final int MOST_TUPLES_IN_SAMPLE = MEMORY / 4;
 
   private double nanosPerTuple;
+  private long remembered;
   private long sampledAt;
   private long busyThen;
   private long startedThen;
@@ -22,7 +27,9 @@ final class WorkRate {
     boolean first = nanosPerTuple == 0;
     if (tuples > 0 && (first || now - sampledAt >= SHORTEST_SAMPLE)) {
       double sample = Math.max(1, (double) (busyNanos - busyThen) / tuples);
-      nanosPerTuple += (first ? 1 : WEIGHT_OF_SAMPLE) * (sample - nanosPerTuple);
+      long weight = Math.min(tuples, MOST_TUPLES_IN_SAMPLE);
+      remembered = Math.min(remembered + weight, MEMORY);
+      nanosPerTuple += (sample - nanosPerTuple) * weight / remembered;
       sampledAt = now;
       busyThen = busyNanos;
       startedThen = executed;

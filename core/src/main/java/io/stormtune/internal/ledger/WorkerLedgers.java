@@ -99,8 +99,12 @@ public final class WorkerLedgers {
     return !partlyElsewhere.contains(component);
   }
 
-  /** Learns, before it emits anything, that a task of this worker will report what it sends. */
+  /**
+   * Learns that a task of this worker will report what it sends. Call it on the task's thread,
+   * before the task is prepared.
+   */
   public void registerSender(int task) {
+    StartedThreads.watchThisThread();
     counts[task] = true;
   }
 

@@ -15,7 +15,7 @@ final class LimitSearch {
   /** Not worth saving: it is what a few turns of the operating system's scheduler take. */
   private static final double NEGLIGIBLE = MILLISECONDS.toNanos(10);
 
-  private static final double WORTH_A_CUT = MILLISECONDS.toNanos(100);
+  private static final double WORTH_A_CUT = MILLISECONDS.toNanos(250);
   private static final double PAID = 1.04;
   private static final double LEAP = 8;
   private static final double STEP = 2;
@@ -38,7 +38,7 @@ final class LimitSearch {
   private double limit;
   private @Nullable Trial trial;
   private boolean leaping = true;
-  private boolean draining;
+  private boolean settling;
   private double lowestLatency = Double.MAX_VALUE;
   private double usualRate;
 
@@ -56,7 +56,7 @@ final class LimitSearch {
   void restartAt(double newLimit) {
     limit = Math.max(1, newLimit);
     trial = null;
-    draining = false;
+    settling = false;
     startOver();
   }
 
@@ -68,12 +68,12 @@ final class LimitSearch {
 
   /** Returns whether a trip tells enough, and the slowest task has had its say. */
   boolean isComplete(Trip trip, Downstream downstream) {
-    if (trip.nanos() < SHORTEST_TRIP || trip.settled() < Math.max(1, trip.peak())) {
+    if (trip.nanos() < Math.max(SHORTEST_TRIP, Math.min(downstream.unaccountedNanos(), timeout))
+        || trip.settled() < Math.max(1, trip.peak())) {
       return false;
     }
     boolean careful = trip.nanos() >= SHORTEST_CAREFUL_TRIP && trip.settled() >= CAREFUL_SAMPLE;
-    return trip.nanos() >= timeout / 4
-        || (trip.nanos() >= downstream.unaccountedNanos() && (leaping || draining || careful));
+    return leaping || settling || careful || trip.nanos() >= timeout / 4;
   }
 
   /** Takes back a cut after which nothing has come back, as from a bolt that fills a batch. */
@@ -92,10 +92,10 @@ final class LimitSearch {
    *
    * @param most the highest limit that is allowed
    */
-  void next(Trip trip, Downstream downstream, long most) {
-    if (draining) {
-      // That trip was still living on the messages from before the cut.
-      draining = false;
+  void next(Trip trip, long most) {
+    if (settling) {
+      // That trip was still living on the messages from before the change.
+      settling = false;
       return;
     }
     if (!trip.wasHeldBack()) {
@@ -120,23 +120,24 @@ final class LimitSearch {
       usualRate = trip.acksPerNano();
       startOver();
     }
-    chooseTrial(trip, downstream, most);
+    chooseTrial(trip, most);
   }
 
-  private void chooseTrial(Trip trip, Downstream downstream, long most) {
-    double drain = Math.max(trip.longestDrain(), downstream.hasUnseenWork() ? trip.latency() : 1);
-    double factor = Math.min(leaping ? LEAP : STEP, longestAllowedDrain() / drain);
+  private void chooseTrial(Trip trip, long most) {
+    double factor = Math.min(leaping ? LEAP : STEP, longestAllowedDrain() / trip.longestDrain());
     double raised = Math.min(factor * limit, (double) most);
     boolean mayRise = raised >= SMALLEST_RISE * limit && trip.acksPerNano() > 0;
-    boolean queued = trip.latency() > Math.max(WORTH_A_CUT, STEP * lowestLatency);
+    boolean queued = trip.mayHideQueue() && trip.latency() > Math.max(WORTH_A_CUT, STEP * lowestLatency);
     if (mayRise && rises.isOver()) {
       trial = new Trial(limit, trip.acksPerNano(), trip.latency(), false);
       limit = raised;
+    } else if (leaping) {
+      // A cut is judged against a careful trip.
+      leaping = false;
     } else if (queued && limit >= STEP && cuts.isOver()) {
       trial = new Trial(limit, trip.acksPerNano(), trip.latency(), true);
       limit /= STEP;
-      draining = true;
-      leaping = false;
+      settling = true;
     }
   }
 
@@ -176,7 +177,7 @@ final class LimitSearch {
     limit = failed.from();
     trial = null;
     leaping = false;
-    draining = !failed.isCut();
+    settling = !failed.isCut();
     usualRate = failed.acksPerNano();
     backoff.extend();
   }

@@ -1,7 +1,6 @@
 package io.stormtune.internal.pacing;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +13,7 @@ import java.util.function.Supplier;
  * <p>A {@link LimitSearch} finds the limit while messages flow. These rules come before it:
  *
  * <ul>
- *   <li><b>Long queue.</b> While a task's queue would take over a quarter of the timeout, the limit
+ *   <li><b>Long queue.</b> While a task's queue would take over a third of the timeout, the limit
  *       follows the number in flight down, so nothing new goes out.
  *   <li><b>Timeouts.</b> A message that times out while the bolts still have it keeps its place:
  *       the limit falls by one.
@@ -26,7 +25,6 @@ import java.util.function.Supplier;
  */
 final class PendingLimit {
   private static final long SHORTEST_PATIENCE = MILLISECONDS.toNanos(50);
-  private static final long LONGEST_STEP = SECONDS.toNanos(1);
   private static final int LARGEST_FIRST_BATCH = 16_384;
   private static final int GROWTH_IN_SILENCE = 8;
   private static final int GROWTH_IN_SILENCE_WITH_UNSEEN_WORK = 2;
@@ -50,6 +48,8 @@ final class PendingLimit {
   private volatile int current;
   private long inFlight;
   private long passedOver;
+  private long lastPassedOver;
+  private long lastUnfinished;
   private long newAcks;
   private long newFails;
 
@@ -122,8 +122,7 @@ final class PendingLimit {
       return;
     }
     Downstream downstream = ledgers.get();
-    long others = inFlight - downstream.unfinished() / terms.spoutTasks();
-    passedOver = Math.max(0, Math.min(downstream.passedOver(), others));
+    countPassedOver(downstream);
     if (Math.max((double) downstream.oldestNanos(), downstream.queueNanos()) > 0.9 * timeout) {
       timeoutsExpectedUntil = now + timeout + timeout / 4;
     }
@@ -135,20 +134,34 @@ final class PendingLimit {
     if (timeouts > 0) {
       timingOut = true;
       restartAt(Math.max(Math.min(limit, terms.start()), limit - timeouts), now);
-    } else if (downstream.queueNanos() > timeout / 4.0) {
+    } else if (downstream.queueNanos() > timeout / 3.0) {
       restartAt(Math.min(limit, inFlight - passedOver), now);
     } else if (search.abandonsCutAfter(now - lastSettled)) {
       trip = new Trip(now);
     } else if (mayRiseInSilence(downstream, now)) {
       lastRiseInSilence = now;
       restartAt(Math.min(2 * limit, mostInSilence(downstream)), now);
-    } else if (search.isComplete(trip, downstream)) {
+    } else if (lastSettled == now && search.isComplete(trip, downstream)) {
       latency = trip.latency();
-      search.next(trip, downstream, timingOut ? limit : sizes.most());
+      search.next(trip, timingOut ? limit : sizes.most());
       timingOut = false;
       trip = new Trip(now);
     }
     current = (int) Math.min(search.limit(), sizes.most());
+  }
+
+  /**
+   * The ledgers count tuples, of any spout task, and cannot tell when Storm has failed them. But a
+   * message can only have been dropped if it is not among the unfinished.
+   */
+  private void countPassedOver(Downstream downstream) {
+    // Old news must not be set against the present number in flight.
+    if (downstream.passedOver() != lastPassedOver || downstream.unfinished() != lastUnfinished) {
+      lastPassedOver = downstream.passedOver();
+      lastUnfinished = downstream.unfinished();
+      long others = inFlight - lastUnfinished / terms.spoutTasks();
+      passedOver = Math.max(0, Math.min(lastPassedOver, others));
+    }
   }
 
   private void takeInSettled(long now) {
@@ -178,12 +191,18 @@ final class PendingLimit {
         || limit >= mostInSilence(downstream)) {
       return false;
     }
-    // A bolt that has only ever settled tuples in execute can do nothing without more input.
-    boolean needsInput = limitAtLastAck > 0 && !downstream.hasUnseenWork();
-    double patience =
-        Math.max(2 * latency, (double) (needsInput ? SHORTEST_PATIENCE : timeout / 3));
-    double step = needsInput ? patience : (double) Math.min(LONGEST_STEP, timeout / 30);
+    double patience = Math.max(2 * latency, (double) leastPatience(downstream));
+    double step = limitAtLastAck == 0 ? timeout / 100.0 : patience;
     return now - lastSettled > patience && now - lastRiseInSilence > step;
+  }
+
+  private long leastPatience(Downstream downstream) {
+    if (downstream.hasUnseenWork()) {
+      // As late as still leaves the time to fill a batch.
+      return timeout * 2 / 3;
+    }
+    // A bolt that has only ever settled tuples in execute can do nothing without more input.
+    return limitAtLastAck > 0 ? SHORTEST_PATIENCE : timeout / 4;
   }
 
   private long mostInSilence(Downstream downstream) {

@@ -14,6 +14,8 @@ final class Trip {
   private long peak;
   private boolean heldBack;
   private boolean alwaysAmple = true;
+  private boolean awaitedFlush;
+  private boolean mayHideQueue;
   private double longestDrain;
 
   Trip(long now) {
@@ -39,6 +41,8 @@ final class Trip {
 
   void record(Downstream downstream) {
     alwaysAmple &= downstream.hasAmpleQueue();
+    awaitedFlush |= downstream.awaitsFlush();
+    mayHideQueue |= downstream.mayHideQueue();
     longestDrain = Math.max(longestDrain, downstream.drainNanos());
   }
 
@@ -65,8 +69,13 @@ final class Trip {
     return alwaysAmple;
   }
 
+  /** Returns how long the slowest task needed for its work, which more messages would multiply. */
   double longestDrain() {
-    return longestDrain;
+    return Math.max(longestDrain, awaitedFlush ? 1 : latency());
+  }
+
+  boolean mayHideQueue() {
+    return mayHideQueue;
   }
 
   /** Only acks count: messages that fail fast say nothing about how many could succeed. */

@@ -35,6 +35,14 @@ public final class Ledgers {
     return ledger;
   }
 
+  /** Does what a host does before a bolt is prepared, and what the bolt then does. */
+  public static void prepareBolt(boolean makesThreads) {
+    StartedThreads.watchThisThread();
+    if (makesThreads) {
+      var unused = new Thread(() -> {});
+    }
+  }
+
   public static Tuple anchored(Object value) {
     return new TupleImpl(CONTEXT, List.of(value), "sender", SENDER, "default", ANCHORED);
   }

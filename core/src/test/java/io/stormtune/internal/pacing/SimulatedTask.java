@@ -78,12 +78,17 @@ final class SimulatedTask {
       runExecutor(now);
     }
     clock = now;
-    if (workload.kind != Kind.ACKS && workload.kind != Kind.BATCH) {
+    if (hasThreads()) {
       runThreads();
     }
   }
 
+  private boolean hasThreads() {
+    return workload.kind != Kind.ACKS && workload.kind != Kind.BATCH;
+  }
+
   private void prepare() {
+    Ledgers.prepareBolt(hasThreads());
     TopologyContext context = Ledgers.executor();
     if (workload.kind == Kind.STORE) {
       StoreStatus.publish(context, this::storeStatus);

@@ -51,7 +51,7 @@ final class Workloads {
         of("a pool with an outage", w -> w.pool(10, fixed(20)).stalls(60, 12)),
         of("a pool with a slow start", w -> w.pool(10, fixed(20)).stalls(0, 18)),
         of(
-            "a pool behind a cache, with an outage",
+            "a pool behind a cache with an outage",
             w -> w.pool(10, fixed(50)).stalls(60, 12).cachedShare = 0.8),
         of(
             "pools with 2% slow keys",
@@ -66,7 +66,7 @@ final class Workloads {
         of("batches of 1,000", w -> w.acks(2, fixed(0.1)).flushes(BATCH, 1_000, 0, 0.5)),
         of("a tick of 1 s", w -> w.acks(1, fixed(0.3)).flushes(BATCH, NO_SIZE, 1_000, 0)),
         of("a window of 5 s", w -> w.acks(1, fixed(0.3)).flushes(BATCH, NO_SIZE, 5_000, 0)),
-        of("a tick with slow rows", w -> w.flushes(BATCH, NO_SIZE, 2_000, 5)),
+        of("a tick with slow rows", w -> w.flushes(BATCH, NO_SIZE, 1_000, 5)),
         of("batches of 1,000 or of 15 s", w -> w.flushes(BATCH, 1_000, 15_000, 0.5)),
         of("a timer of 1 s", w -> w.acks(1, fixed(0.3)).flushes(TIMER, NO_SIZE, 1_000, 0)),
         of("a fast store", w -> w.flushes(STORE, 100, 10, 0.3)),
