@@ -44,10 +44,13 @@ final class SettingChecks {
     }
   }
 
+  static boolean isIgnoredOnAComponent(String key, boolean isStorms) {
+    return TOPOLOGY_WIDE.contains(key) || (isStorms && !key.startsWith("topology."));
+  }
+
   static void requireComponentKey(String component, String key) {
-    boolean ofDaemons = StormDefaults.has(key) && !key.startsWith("topology.");
     require(
-        !ofDaemons && !TOPOLOGY_WIDE.contains(key),
+        !isIgnoredOnAComponent(key, StormDefaults.has(key)),
         "%s sets %s, which Storm ignores on a component; use set(key, value)",
         component,
         key);

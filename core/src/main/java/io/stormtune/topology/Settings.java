@@ -80,6 +80,11 @@ final class Settings {
         "without -Xmx, Storm sizes the heap by the executors' resources, 128 MB each by default");
   }
 
+  private static boolean isResourceAware(Config config) {
+    return String.valueOf(StormDefaults.under(config).get("storm.scheduler"))
+        .endsWith(".ResourceAwareScheduler");
+  }
+
   private static void addHeapOption(Config config, String option) {
     Object given = config.get(Config.TOPOLOGY_WORKER_CHILDOPTS);
     List<String> options = new ArrayList<>(ObjectReader.getStrings(given));
@@ -108,7 +113,14 @@ final class Settings {
     Config config = copyOf(inherited);
     steps.forEach(step -> step.accept(config));
     checks.forEach(check -> check.accept(config));
-    if (heapOption != null) {
+    if (heapOption != null && isResourceAware(config)) {
+      // It reserves what executors ask for. A larger -Xmx would take memory that others were
+      // promised.
+      reasons.put(
+          Config.WORKER_HEAP_MEMORY_MB,
+          "the most heap for a worker. Under the resource-aware scheduler it gets what its executors"
+              + " reserve with resources(...)");
+    } else if (heapOption != null) {
       addHeapOption(config, heapOption);
     }
     if (!chooses(config, BOLT_WAIT_KEYS)) {

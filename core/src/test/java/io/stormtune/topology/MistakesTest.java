@@ -1,5 +1,6 @@
 package io.stormtune.topology;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -127,6 +128,16 @@ class MistakesTest {
   void settingsThatCouldNotTakeEffectAreRefused() {
     refuses(spout().componentSetting(Config.TOPOLOGY_WORKERS, 2), "spout 'numbers'", "ignores");
     refuses(spout().set("my.timeout", Duration.ZERO), "my.timeout", "JSON");
+  }
+
+  @Test
+  void aKeyThatANewerStormAddedMayBeSetOnAComponent() {
+    String added = "topology.tuple.compression.enable";
+
+    assertThat(SettingChecks.isIgnoredOnAComponent(added, true)).isFalse();
+    assertThat(SettingChecks.isIgnoredOnAComponent(Config.TOPOLOGY_TUPLE_SERIALIZER, true))
+        .isTrue();
+    assertThat(SettingChecks.isIgnoredOnAComponent("nimbus.newer.key", true)).isTrue();
   }
 
   @Test

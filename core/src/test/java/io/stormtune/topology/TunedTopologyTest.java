@@ -9,11 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.Bolt;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.scheduler.resource.ResourceAwareScheduler;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseWindowedBolt.Count;
 import org.apache.storm.tuple.Fields;
@@ -103,6 +105,20 @@ class TunedTopologyTest {
         .containsEntry(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2_048)
         .containsEntry(Config.TOPOLOGY_WORKER_CHILDOPTS, "-ea -Xmx2048m");
     assertThat(topology.explain()).contains("A worker takes 2112 MB");
+  }
+
+  @Test
+  void underTheResourceAwareSchedulerAWorkerTakesNoHeapThatIsNotReserved() {
+    TunedTopology topology =
+        simple()
+            .workerHeapMegabytes(2_048)
+            .set(DaemonConfig.STORM_SCHEDULER, ResourceAwareScheduler.class.getName())
+            .build();
+
+    assertThat(topology.config())
+        .containsEntry(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2_048)
+        .doesNotContainKey(Config.TOPOLOGY_WORKER_CHILDOPTS);
+    assertThat(topology.explain()).contains("what its executors reserve");
   }
 
   @Test
