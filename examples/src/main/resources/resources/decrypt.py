@@ -41,13 +41,13 @@ def process(key, values):
 
     Keep the values flat: Storm cannot send a nested JSON list to another worker.
     """
-    topic, partition, offset, message = values
+    topic, partition, offset, timestamp, message = values
     try:
         payment = json.loads(decrypt(key, message))
         fields = [str(payment["account"]), int(payment["cents"]), bool(payment["abroad"])]
         if not 0 <= fields[1] < 2**63:
             raise ValueError("the amount is out of range")
-        return "default", [topic, partition, offset, *fields]
+        return "default", [topic, partition, offset, timestamp, *fields]
     except Exception as error:  # An exception that escaped would end the worker, again on replay.
         return "rejected", [topic, partition, offset, f"{type(error).__name__}: {error}"]
 

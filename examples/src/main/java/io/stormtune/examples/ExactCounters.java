@@ -25,25 +25,26 @@ public final class ExactCounters {
   }
 
   static void run(ILocalCluster cluster, String redisUri) throws Exception {
+    // Each view has its position in a log, as a KafkaSpout would give it.
     FixedTupleSpout views =
         new FixedTupleSpout(
             List.of(
-                new Values(0, 100L, "/home"),
-                new Values(0, 101L, "/docs"),
-                new Values(1, 100L, "/home"),
-                new Values(0, 100L, "/home"),
-                new Values(0, 101L, "/docs")),
-            new Fields("partition", "offset", "page"));
+                new Values("web", 0, 100L, 1_000L, "/home"),
+                new Values("web", 0, 101L, 1_005L, "/docs"),
+                new Values("app", 0, 100L, 1_002L, "/home"),
+                new Values("web", 0, 100L, 1_000L, "/home"),
+                new Values("web", 0, 101L, 1_005L, "/docs")),
+            new Fields("topic", "partition", "offset", "timestamp", "page"));
 
     RedisSinkBolt sink =
-        RedisSinkBolt.oncePerId(
+        RedisSinkBolt.oncePerOffset(
                 redisUri,
-                new Fields("partition", "offset"),
+                "views",
                 (tuple, redis) -> redis.hincrBy("views", tuple.getStringByField("page"), 1))
             .build();
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("views", views);
-    // The record of ids is in Redis, so a replay may go to any task.
+    // The record of offsets is in Redis, so a replay may go to any task.
     builder.setBolt("count", sink, 2).shuffleGrouping("views");
 
     cluster.submitTopology("exact-counters", new Config(), builder.createTopology());

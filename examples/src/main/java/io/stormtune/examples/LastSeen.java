@@ -15,14 +15,15 @@ import redis.clients.jedis.RedisClient;
 
 /**
  * The Redis sink in a plain topology: keeps each user's latest page for an hour, and each page's
- * visitors. Repeating these writes does no harm, so at least once is enough.
+ * visitors. These writes may be repeated, and in any order, so at least once is enough.
  */
 public final class LastSeen {
   static final RedisWriter WRITER =
       (tuple, redis) -> {
         String user = tuple.getStringByField("user");
         String page = tuple.getStringByField("page");
-        redis.set("last-page:" + user, page, Duration.ofHours(1));
+        long time = tuple.getLongByField("time");
+        redis.setIfNewer("last-page:" + user, page, time, Duration.ofHours(1));
         redis.sadd("visitors:" + page, user);
       };
 
@@ -39,17 +40,20 @@ public final class LastSeen {
   }
 
   static void run(ILocalCluster cluster, String redisUri) throws Exception {
+    // The first visit comes again at the end, as it would in a replay.
     FixedTupleSpout visits =
         new FixedTupleSpout(
             List.of(
-                new Values("ada", "/home"), new Values("bo", "/home"), new Values("ada", "/docs")),
-            new Fields("user", "page"));
+                new Values("ada", "/home", 1L),
+                new Values("bo", "/home", 2L),
+                new Values("ada", "/docs", 3L),
+                new Values("ada", "/home", 1L)),
+            new Fields("user", "page", "time"));
 
     RedisSinkBolt sink = RedisSinkBolt.atLeastOnce(redisUri, WRITER).build();
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("visits", visits);
-    // A task keeps its writes in order, so each user's visits go to one task.
-    builder.setBolt("store", sink, 2).fieldsGrouping("visits", new Fields("user"));
+    builder.setBolt("store", sink, 2).shuffleGrouping("visits");
 
     cluster.submitTopology("last-seen", new Config(), builder.createTopology());
     while (!visits.isExhausted()) {

@@ -52,7 +52,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
   /** The hash from account to its number of payments. */
   public static final String COUNTS = "counts";
 
-  /** The hash from account to the score, 0 to 1,000, of the payment that was stored last. */
+  /** The hash from account to the score, 0 to 1,000, of its latest payment. */
   public static final String SCORES = "scores";
 
   /** The hash from a bad message's {@code topic/partition/offset} to what is wrong with it. */
@@ -64,8 +64,8 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
   private static final int TASKS = 2;
   private static final String REJECTED = "rejected";
 
-  /** A replayed message has the same place in Kafka, so that is its id. */
-  private static final Fields ID = new Fields("topic", "partition", "offset");
+  /** Each bolt passes these on. By them the sink knows a replay. */
+  private static final Fields POSITION = new Fields("topic", "partition", "offset", "timestamp");
 
   /** Takes a Redis URI and Kafka's bootstrap servers, and runs the tuned pipeline. */
   public static void main(String[] args) throws Exception {
@@ -129,16 +129,18 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
         .setProp(ConsumerConfig.GROUP_ID_CONFIG, name)
         .setOffsetCommitPeriodMs(2_000)
         .setRecordTranslator(
-            read -> new Values(read.topic(), read.partition(), read.offset(), read.value()),
-            new Fields("topic", "partition", "offset", "message"));
+            read ->
+                new Values(
+                    read.topic(), read.partition(), read.offset(), read.timestamp(), read.value()),
+            new Fields("topic", "partition", "offset", "timestamp", "message"));
   }
 
   /** Returns the store of {@link #after}. */
   public IRichBolt exactStore() {
-    return RedisSinkBolt.oncePerId(redisUri, ID, ScoringPipeline::write).build();
+    return RedisSinkBolt.oncePerOffset(redisUri, "scoring", ScoringPipeline::write).build();
   }
 
-  /** Returns the sink without ids, which is cheaper, but counts a replayed payment again. */
+  /** Returns the sink without a record, which is cheaper, but counts a replayed payment again. */
   public IRichBolt atLeastOnceStore() {
     return RedisSinkBolt.atLeastOnce(redisUri, ScoringPipeline::write).build();
   }
@@ -146,7 +148,9 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
   private static void write(Tuple scored, RedisWrites redis) {
     String account = scored.getStringByField("account");
     redis.hincrBy(COUNTS, account, 1);
-    redis.hset(SCORES, account, scored.getLongByField("score").toString());
+    // An account's payments share a partition, so the latest has the highest offset.
+    long offset = ((Number) scored.getValueByField("offset")).longValue();
+    redis.hsetIfNewer(SCORES, Map.of(account, scored.getLongByField("score").toString()), offset);
   }
 
   /** Returns the store of {@link #before}. */
@@ -189,7 +193,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
     out.println("The page is " + reportFolder.resolve(name + ".html").toUri());
   }
 
-  /** Dead letters are few, so one call each will do. Their values start with the id. */
+  /** Dead letters are few, so one call each will do. Their values start with the position. */
   private IRichBolt deadLetters() {
     return new PooledRedisBolt(
         redisUri,
@@ -198,7 +202,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
               letter.getSourceStreamId().equals(REJECTED)
                   ? letter.getValues()
                   : (List<?>) letter.getValueByField("values");
-          String id = values.stream().limit(ID.size()).map(String::valueOf).collect(joining("/"));
+          String id = values.stream().limit(3).map(String::valueOf).collect(joining("/"));
           redis.hset(DEAD_LETTERS, id, letter.getStringByField("cause"));
         });
   }
@@ -212,7 +216,8 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("topic", "partition", "offset", "account", "cents", "abroad"));
+      declarer.declare(
+          new Fields("topic", "partition", "offset", "timestamp", "account", "cents", "abroad"));
       declarer.declareStream(REJECTED, new Fields("topic", "partition", "offset", "cause"));
     }
 
@@ -230,7 +235,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
       // Python's integers arrive as Integer or Long, by their size.
       double cents = ((Number) payment.getValueByField("cents")).doubleValue();
       double risk = 0.4 * Math.log1p(cents) + (payment.getBooleanByField("abroad") ? 2 : 0) - 6;
-      List<Object> scored = new ArrayList<>(payment.select(ID));
+      List<Object> scored = new ArrayList<>(payment.select(POSITION));
       scored.add(payment.getValueByField("account"));
       scored.add(Math.round(1000 / (1 + Math.exp(-risk))));
       collector.emit(scored);
@@ -238,7 +243,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
 
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("topic", "partition", "offset", "account", "score"));
+      declarer.declare(new Fields("topic", "partition", "offset", "timestamp", "account", "score"));
     }
   }
 

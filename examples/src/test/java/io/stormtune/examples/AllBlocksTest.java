@@ -35,7 +35,8 @@ import redis.clients.jedis.Jedis;
 /** Runs the README's topology, which has all four blocks. */
 @Tag("slow")
 class AllBlocksTest {
-  private static final Fields FIELDS = new Fields("partition", "offset", "page");
+  private static final Fields FIELDS =
+      new Fields("topic", "partition", "offset", "timestamp", "page");
   private static final int VIEWS = 200;
 
   @AutoClose private final RedisServer server = RedisServer.start();
@@ -80,7 +81,10 @@ class AllBlocksTest {
   private void runOnce(LocalStorm storm) throws Exception {
     List<Values> views =
         LongStream.range(0, VIEWS)
-            .mapToObj(offset -> new Values(0, offset, offset % 10 == 0 ? "/docs" : "/home"))
+            .mapToObj(
+                n ->
+                    new Values(
+                        n % 2 == 0 ? "web" : "app", 0, n / 2, n, n % 10 == 0 ? "/docs" : "/home"))
             .toList();
     FixedTupleSpout spout = new FixedTupleSpout(views, FIELDS);
     TunedTopology topology = topology(server.uri(), spout, reportFolder);
@@ -91,9 +95,9 @@ class AllBlocksTest {
 
   private static TunedTopology topology(String redisUri, IRichSpout spout, Path reportFolder) {
     RedisSinkBolt sink =
-        RedisSinkBolt.oncePerId(
+        RedisSinkBolt.oncePerOffset(
                 redisUri,
-                new Fields("partition", "offset"),
+                "views",
                 (tuple, redis) -> redis.hincrBy("views", tuple.getStringByField("page"), 1))
             .build();
 

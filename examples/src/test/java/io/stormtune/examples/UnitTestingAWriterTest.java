@@ -17,11 +17,12 @@ class UnitTestingAWriterTest {
     Tuple visit = mock(Tuple.class);
     when(visit.getStringByField("user")).thenReturn("ada");
     when(visit.getStringByField("page")).thenReturn("/docs");
+    when(visit.getLongByField("time")).thenReturn(7L);
     RedisWrites redis = mock(RedisWrites.class);
 
     LastSeen.WRITER.write(visit, redis);
 
-    verify(redis).set("last-page:ada", "/docs", Duration.ofHours(1));
+    verify(redis).setIfNewer("last-page:ada", "/docs", 7L, Duration.ofHours(1));
     verify(redis).sadd("visitors:/docs", "ada");
     verifyNoMoreInteractions(redis);
   }

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 
-/** Runs the code in docs/redis-sink.md. */
+/** Runs the code in docs/redis-sink.md and docs/exactly-once.md. */
 class ManualTest extends WithRedis {
   @Test
   void visitsAreStoredAndOneWithoutAPageBecomesADeadLetter() throws Exception {
     FixedTupleSpout visits =
         new FixedTupleSpout(
-            List.of(new Values("ada", "/home"), new Values("bo", null)),
-            new Fields("user", "page"));
+            List.of(new Values("ada", "/home", 1L), new Values("bo", null, 2L)),
+            new Fields("user", "page", "time"));
     RedisSinkBolt deadLetterBolt =
         RedisSinkBolt.atLeastOnce(
                 server.uri(),
@@ -49,7 +49,7 @@ class ManualTest extends WithRedis {
     assertThat(redis.lrange("dead", 0, -1))
         .singleElement()
         .asString()
-        .contains("[bo, null]", "must not be null");
+        .contains("[bo, null, 2]", "must not be null");
   }
 
   @Test
@@ -78,11 +78,55 @@ class ManualTest extends WithRedis {
     }
   }
 
+  @Test
+  void eachWordOfAMessageIsCountedOnce() {
+    String uri = server.uri();
+    RedisWriter writer = (word, writes) -> writes.incrBy(word.getStringByField("word"), 1);
+    RedisSinkBolt sink =
+        RedisSinkBolt.oncePerOffset(uri, "words", writer)
+            .positionFields(new Fields("topic", "partition", "index"), "offset", "timestamp")
+            .build();
+
+    try (BoltHarness harness =
+        BoltHarness.of(sink)
+            .input("topic", "partition", "offset", "timestamp", "index", "word")
+            .start()) {
+      List.of(0, 1, 0, 1).forEach(index -> harness.send("lines", 0, 7L, 0L, index, "very"));
+    }
+    assertThat(redis.get("very")).isEqualTo("2");
+  }
+
+  @Test
+  void anOrderIsCountedOnceByItsId() {
+    String uri = server.uri();
+    RedisWriter writer = (order, writes) -> writes.incrBy("orders", 1);
+    RedisSinkBolt sink =
+        RedisSinkBolt.oncePerId(uri, new Fields("order-id"), writer).namespace("orders").build();
+
+    try (BoltHarness harness = BoltHarness.of(sink).input("order-id").start()) {
+      List.of("a", "b", "a").forEach(harness::send);
+    }
+    assertThat(redis.get("orders")).isEqualTo("2");
+  }
+
+  @Test
+  void aCommandThatHasNoMethodIsSpeltOut() {
+    String key = "log";
+    try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server))) {
+      task.write(
+          redis -> {
+            redis.sendCommand(List.of(key), "APPEND", key, "one more line\n");
+          });
+    }
+    assertThat(redis.get(key)).isEqualTo("one more line\n");
+  }
+
   private static RedisSinkBolt sink(String uri) {
     RedisWriter writer =
         (tuple, redis) -> {
           String user = tuple.getStringByField("user");
-          redis.set("last-page:" + user, tuple.getStringByField("page"), Duration.ofHours(1));
+          long time = tuple.getLongByField("time");
+          redis.setIfNewer("last-page:" + user, tuple.getStringByField("page"), time);
           redis.sadd("users", user);
         };
     RedisSinkBolt sink =

@@ -26,8 +26,8 @@ import org.apache.storm.topology.IRichBolt;
 import redis.clients.jedis.Jedis;
 
 /**
- * Runs the scoring pipeline on a real cluster, once with each of the sink's guarantees, and kills
- * one of its two workers half-way through.
+ * Runs the scoring pipeline on a real cluster, once with {@code oncePerOffset} and once with {@code
+ * atLeastOnce}, and kills one of its two workers half-way through.
  */
 public final class ClusterDemo {
   private static final int MESSAGES = 200_000;
@@ -83,7 +83,7 @@ public final class ClusterDemo {
   }
 
   private boolean run() throws Exception {
-    ScoringPipeline exact = new ScoringPipeline("once-per-id", input, redisUri);
+    ScoringPipeline exact = new ScoringPipeline("once-per-offset", input, redisUri);
     Tally once = crash(exact, exact.exactStore());
     ScoringPipeline inexact = new ScoringPipeline("at-least-once", input, redisUri);
     Tally atLeast = crash(inexact, inexact.atLeastOnceStore());
@@ -93,7 +93,7 @@ public final class ClusterDemo {
     System.out.println("The reports are in " + reports);
     System.out.printf(
         Locale.ROOT,
-        "%s: %,d payments, %,d damaged messages, one worker killed. oncePerId: %s. atLeastOnce: %s, %.1f%% over. The report covers both workers. %d s.%n",
+        "%s: %,d payments, %,d damaged messages, one worker killed. oncePerOffset: %s. atLeastOnce: %s, %.1f%% over. The report covers both workers. %d s.%n",
         passed ? "PASSED" : "FAILED",
         payments,
         input.damaged(),
