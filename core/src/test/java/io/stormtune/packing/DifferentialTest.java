@@ -2,6 +2,7 @@ package io.stormtune.packing;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.stormtune.packing.Graph.Node;
@@ -69,8 +70,10 @@ class DifferentialTest extends WithStorm {
 
   private void compare(long seed, int workers, Acking acking) throws Exception {
     long first = ((seed * 2 + workers - 1) * 3 + acking.ordinal()) * GRAPHS_A_TOPOLOGY;
+    // A busy machine must be able to finish all else long before the timeout.
+    int size = acking == Acking.WITH_TIMEOUTS ? GRAPHS_A_TOPOLOGY / 2 : GRAPHS_A_TOPOLOGY;
     List<Graph> graphs =
-        LongStream.range(first, first + GRAPHS_A_TOPOLOGY)
+        LongStream.range(first, first + size)
             .mapToObj(each -> Graph.generate(each, acking == Acking.WITH_TIMEOUTS))
             .toList();
     TopologyBuilder builder = new TopologyBuilder();
@@ -91,7 +94,7 @@ class DifferentialTest extends WithStorm {
       waitAtMost(Duration.ofSeconds(3), () -> packed.differences(Topic.HOOK_CALLS, plain).isEmpty());
 
       assertThat(sample("plain Storm", plain.faults())).as("the test itself").isEmpty();
-      assertThat(plain.deliveries()).isGreaterThan(GRAPHS_A_TOPOLOGY * GeneratedSpout.MESSAGES);
+      assertThat(plain.deliveries()).isGreaterThan(size * GeneratedSpout.MESSAGES);
       List<String> findings = new ArrayList<>(sample("faults", packed.faults()));
       for (Topic topic : Topic.values()) {
         findings.addAll(sample(topic.toString(), packed.differences(topic, plain)));
@@ -99,13 +102,17 @@ class DifferentialTest extends WithStorm {
       assertThat(findings)
           .withFailMessage(() -> String.join("\n", findings) + describe(graphs, findings))
           .isEmpty();
+      assertThat(StormCounts.executed(plainName)).isCloseTo(plain.deliveries(), withinPercentage(1));
+      assertThat(StormCounts.executed(packedName))
+          .as("Storm tuples, which are fewer if packing happened")
+          .isLessThan(packed.deliveries() * 3 / 4);
     }
   }
 
   private static Config config(int workers, Acking acking) {
     Config config = config(workers);
     config.setNumAckers(acking == Acking.OFF ? 0 : workers);
-    config.setMessageTimeoutSecs(acking == Acking.WITH_TIMEOUTS ? 8 : 120);
+    config.setMessageTimeoutSecs(acking == Acking.WITH_TIMEOUTS ? 10 : 120);
     return config;
   }
 

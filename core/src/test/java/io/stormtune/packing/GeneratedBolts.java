@@ -110,6 +110,7 @@ final class GeneratedBolts {
     private void settle(Tuple input, Verdict verdict) {
       task.finish(
           input,
+          verdict,
           switch (verdict) {
             case ACK -> () -> collector.ack(input);
             case FAIL -> () -> collector.fail(input);
@@ -182,7 +183,7 @@ final class GeneratedBolts {
             }
           };
       Verdict verdict = task.work(Item.of(input), List.of(input), anchoring);
-      task.finish(input, () -> {});
+      task.finish(input, verdict == Verdict.FAIL ? verdict : Verdict.ACK, () -> {});
       if (verdict == Verdict.FAIL) {
         throw new FailedException();
       }
@@ -219,7 +220,7 @@ final class GeneratedBolts {
       for (Tuple input : window.getNew()) {
         task.arrived(input);
         task.work(Item.of(input), List.of(input), collector);
-        task.finish(input, () -> {});
+        task.finish(input, Verdict.ACK, () -> {});
       }
     }
 

@@ -1,6 +1,7 @@
 package io.stormtune.packing;
 
 import static org.apache.storm.utils.Utils.DEFAULT_STREAM_ID;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.stormtune.packing.Graph.Edge;
 import io.stormtune.packing.Graph.Node;
@@ -137,14 +138,32 @@ final class GeneratedTask {
       }
     }
     int luck = random.nextInt(200);
+    if (luck == 5) {
+      misuse("an unknown stream", () -> collector.emit("unknown", anchors, List.of()));
+      for (Edge edge : outputs) {
+        List<Object> values = item.values(edge.stream());
+        int target = context.getComponentTasks(edge.to().id()).get(0);
+        misuse(
+            "the wrong call for " + edge,
+            edge.routing() == Routing.DIRECT
+                ? () -> collector.emit(edge.stream(), anchors, values)
+                : () -> collector.emitDirect(target, edge.stream(), anchors, values));
+      }
+    }
     return luck < 4 ? Verdict.FAIL : luck == 4 && graph.forgetful() ? Verdict.FORGET : Verdict.ACK;
   }
 
   /** Notes that the bolt is done with a tuple, which it does by running {@code settle}. */
-  void finish(Tuple input, Runnable settle) {
-    journal.settling(Item.of(input));
+  void finish(Tuple input, Verdict verdict, Runnable settle) {
+    journal.settling(Item.of(input), verdict == Verdict.ACK);
     settle.run();
     journal.addWork(-1);
+  }
+
+  private void misuse(String what, Runnable call) {
+    synchronized (emitLock) {
+      journal.note(Topic.REFUSALS, node.id() + ", " + what + ": " + catchThrowable(call::run));
+    }
   }
 
   private int fanOut(String stream) {

@@ -23,6 +23,7 @@ final class Journal implements AutoCloseable {
     WHETHER_TUPLES_ARE_TRACKED,
     ACKS_AND_FAILS,
     HOOK_CALLS,
+    REFUSALS,
     CONTEXTS
   }
 
@@ -36,6 +37,7 @@ final class Journal implements AutoCloseable {
   private final Map<String, List<String>> received = new HashMap<>();
   private final List<Kept> kept = new ArrayList<>();
   private final Set<String> acked = new HashSet<>();
+  private final Set<String> doomed = new HashSet<>();
   private final List<String> faults = new ArrayList<>();
   private final boolean acking;
   private volatile int unpreparedTasks;
@@ -77,7 +79,10 @@ final class Journal implements AutoCloseable {
   }
 
   /** Call before a bolt acks, fails or forgets the item's tuple. */
-  synchronized void settling(Item item) {
+  synchronized void settling(Item item, boolean ack) {
+    if (!ack) {
+      doomed.addAll(item.messages());
+    }
     for (String message : item.messages()) {
       if (acking && acked.contains(message)) {
         fault(message + " was acked before " + item);
@@ -93,6 +98,8 @@ final class Journal implements AutoCloseable {
     note(Topic.ACKS_AND_FAILS, (ack ? "acked " : "failed ") + message);
     if (ack) {
       acked.add(message);
+    } else if (!doomed.contains(message)) {
+      fault(message + " failed, though no bolt failed or forgot a tuple of it");
     }
     unsettledMessages--;
   }

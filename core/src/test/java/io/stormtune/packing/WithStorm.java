@@ -46,7 +46,7 @@ abstract class WithStorm {
   static Config config(int workers) {
     Config config = new Config();
     config.setNumWorkers(workers);
-    config.setStatsSampleRate(1);
+    StormCounts.register(config);
     return config;
   }
 
