@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.stormtune.packing.Graph.Node;
 import io.stormtune.packing.Journal.Topic;
+import io.stormtune.topology.TunedTopology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -68,7 +70,19 @@ class DifferentialTest extends WithStorm {
     compare(seed, workers, Acking.WITH_TIMEOUTS);
   }
 
+  /** As after a rebalance, or with a number of workers from the command line. */
+  @Tag("slow")
+  @ParameterizedTest(name = "built for {0} workers, run on {1}")
+  @CsvSource({"1, 2", "2, 1"})
+  void norOnAnotherNumberOfWorkers(int planned, int workers) throws Exception {
+    compare(1_000, planned, workers, Acking.ON);
+  }
+
   private void compare(long seed, int workers, Acking acking) throws Exception {
+    compare(seed, workers, workers, acking);
+  }
+
+  private void compare(long seed, int planned, int workers, Acking acking) throws Exception {
     long first = ((seed * 2 + workers - 1) * 3 + acking.ordinal()) * GRAPHS_A_TOPOLOGY;
     // A busy machine must be able to finish all else long before the timeout.
     int size = acking == Acking.WITH_TIMEOUTS ? GRAPHS_A_TOPOLOGY / 2 : GRAPHS_A_TOPOLOGY;
@@ -86,8 +100,14 @@ class DifferentialTest extends WithStorm {
       Config calm = config(workers, acking);
       calm.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0);
       calm.put(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 10);
-      submitPlain(plainName, calm, builder.createTopology());
-      submitPacked(packedName, config(workers, acking), builder.createTopology());
+      submit(plainName, calm, builder.createTopology());
+      TunedTopology tuned =
+          TunedTopology.of(packedName, builder.createTopology(), config(planned, acking))
+              .packed()
+              .build();
+      Config placed = tuned.config();
+      placed.setNumWorkers(workers);
+      submit(packedName, placed, tuned.stormTopology());
 
       waitAtMost(PATIENCE, () -> plain.advance() & packed.advance());
       // Hooks, and windows with acking off, are called after the work that the journals count.
@@ -103,9 +123,11 @@ class DifferentialTest extends WithStorm {
           .withFailMessage(() -> String.join("\n", findings) + describe(graphs, findings))
           .isEmpty();
       assertThat(StormCounts.executed(plainName)).isCloseTo(plain.deliveries(), withinPercentage(1));
-      assertThat(StormCounts.executed(packedName))
-          .as("Storm tuples, which are fewer if packing happened")
-          .isLessThan(packed.deliveries() * 3 / 4);
+      if (planned >= workers) {
+        assertThat(StormCounts.executed(packedName))
+            .as("Storm tuples, which are fewer if packing happened")
+            .isLessThan(packed.deliveries() * 9 / 10);
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package io.stormtune.packing;
 
 import io.stormtune.packing.Journal.Topic;
+import java.util.Objects;
 import org.apache.storm.hooks.BaseTaskHook;
 import org.apache.storm.hooks.info.BoltAckInfo;
 import org.apache.storm.hooks.info.BoltExecuteInfo;
@@ -24,7 +25,9 @@ final class RecordingHook extends BaseTaskHook {
   @Override
   public void emit(EmitInfo info) {
     if (!Utils.isSystemId(info.stream)) {
-      note("emit to " + info.outTasks.size() + " on " + info.stream + Item.show(info.values));
+      // For a direct emit that it drops, Storm names one task, which is null.
+      long tasks = info.outTasks.stream().filter(Objects::nonNull).count();
+      note("emit to " + tasks + " on " + info.stream + Item.show(info.values));
     }
   }
 

@@ -2,12 +2,16 @@ package io.stormtune.packing;
 
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.topology.TunedTopology;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.storm.Config;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.TopologyBuilder;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,6 +43,10 @@ abstract class WithStorm {
     running.clear();
   }
 
+  static ConditionFactory eventually() {
+    return Awaitility.await().atMost(Duration.ofMinutes(1));
+  }
+
   static String newName() {
     return "test-" + UUID.randomUUID();
   }
@@ -50,14 +58,18 @@ abstract class WithStorm {
     return config;
   }
 
-  void submitPlain(String name, Config config, StormTopology topology) throws Exception {
+  void submit(String name, Config config, StormTopology topology) throws Exception {
     storm.cluster().submitTopology(name, config, topology);
     running.add(name);
   }
 
+  TunedTopology submitPacked(Config config, TopologyBuilder builder) throws Exception {
+    return submitPacked(newName(), config, builder.createTopology());
+  }
+
   TunedTopology submitPacked(String name, Config config, StormTopology topology) throws Exception {
     TunedTopology packed = TunedTopology.of(name, topology, config).packed().build();
-    submitPlain(name, packed.config(), packed.stormTopology());
+    submit(name, packed.config(), packed.stormTopology());
     return packed;
   }
 }
