@@ -111,7 +111,8 @@ class DifferentialTest extends WithStorm {
 
       waitAtMost(PATIENCE, () -> plain.advance() & packed.advance());
       // Hooks, and windows with acking off, are called after the work that the journals count.
-      waitAtMost(Duration.ofSeconds(3), () -> packed.differences(Topic.HOOK_CALLS, plain).isEmpty());
+      waitAtMost(
+          Duration.ofSeconds(3), () -> packed.differences(Topic.HOOK_CALLS, plain).isEmpty());
 
       assertThat(sample("plain Storm", plain.faults())).as("the test itself").isEmpty();
       assertThat(plain.deliveries()).isGreaterThan(size * GeneratedSpout.MESSAGES);
@@ -122,7 +123,8 @@ class DifferentialTest extends WithStorm {
       assertThat(findings)
           .withFailMessage(() -> String.join("\n", findings) + describe(graphs, findings))
           .isEmpty();
-      assertThat(StormCounts.executed(plainName)).isCloseTo(plain.deliveries(), withinPercentage(1));
+      assertThat(StormCounts.executed(plainName))
+          .isCloseTo(plain.deliveries(), withinPercentage(1));
       if (planned >= workers) {
         assertThat(StormCounts.executed(packedName))
             .as("Storm tuples, which are fewer if packing happened")

@@ -184,10 +184,14 @@ final class GeneratedTask {
 
   private void noteContext() {
     Map<String, Object> targets = new TreeMap<>();
-    context.getThisTargets().forEach((stream, to) -> targets.put(stream, new TreeSet<>(to.keySet())));
+    context
+        .getThisTargets()
+        .forEach((stream, to) -> targets.put(stream, new TreeSet<>(to.keySet())));
     journal.note(Topic.CONTEXTS, name + " has the targets " + targets);
-    journal.note(Topic.CONTEXTS, name + " reads " + new TreeSet<>(context.getThisSources().keySet()));
     journal.note(
-        Topic.CONTEXTS, name + " declares " + new TreeMap<>(context.getThisOutputFieldsForStreams()));
+        Topic.CONTEXTS, name + " reads " + new TreeSet<>(context.getThisSources().keySet()));
+    journal.note(
+        Topic.CONTEXTS,
+        name + " declares " + new TreeMap<>(context.getThisOutputFieldsForStreams()));
   }
 }

@@ -85,7 +85,8 @@ record Graph(long seed, boolean forgetful, List<Node> nodes, List<Edge> edges)
     }
     if (random.nextInt(3) == 0) {
       int to = spoutCount + random.nextInt(size - spoutCount);
-      graph.connect(graph.nodes.get(to + random.nextInt(size - to)), BACK, graph.nodes.get(to), random);
+      graph.connect(
+          graph.nodes.get(to + random.nextInt(size - to)), BACK, graph.nodes.get(to), random);
     }
     return graph;
   }

@@ -15,8 +15,8 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /**
- * What a tuple of a generated topology holds. A bolt's every choice follows from it, so two runs
- * do the same work, however their threads interleave.
+ * What a tuple of a generated topology holds. A bolt's every choice follows from it, so two runs do
+ * the same work, however their threads interleave.
  *
  * @param path differs for each way from a message to here
  * @param roots the messages in whose trees the tuple is, with a space between them

@@ -179,9 +179,10 @@ final class Journal implements AutoCloseable {
     Map<String, Integer> surplus = facts(topic);
     other.facts(topic).forEach((fact, times) -> surplus.merge(fact, -times, Integer::sum));
     surplus.values().removeIf(times -> times == 0);
-    return new TreeMap<>(surplus).entrySet().stream()
-        .map(fact -> "%+d %s".formatted(fact.getValue(), fact.getKey()))
-        .toList();
+    return new TreeMap<>(surplus)
+        .entrySet().stream()
+            .map(fact -> "%+d %s".formatted(fact.getValue(), fact.getKey()))
+            .toList();
   }
 
   @Override

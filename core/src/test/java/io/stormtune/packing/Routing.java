@@ -33,7 +33,8 @@ enum Routing {
       case SHUFFLE -> bolt.shuffleGrouping(from, stream);
       case LOCAL_OR_SHUFFLE -> bolt.localOrShuffleGrouping(from, stream);
       case NONE -> bolt.noneGrouping(from, stream);
-      case PARTIAL_KEY -> bolt.customGrouping(from, stream, new PartialKeyGrouping(new Fields("path")));
+      case PARTIAL_KEY ->
+          bolt.customGrouping(from, stream, new PartialKeyGrouping(new Fields("path")));
       case ONE_FIELD -> bolt.fieldsGrouping(from, stream, new Fields("key"));
       case TWO_FIELDS -> bolt.fieldsGrouping(from, stream, new Fields("hops", "key"));
       case ALL -> bolt.allGrouping(from, stream);

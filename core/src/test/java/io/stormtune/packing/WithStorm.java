@@ -44,7 +44,8 @@ abstract class WithStorm {
   }
 
   static ConditionFactory eventually() {
-    return Awaitility.await().atMost(Duration.ofMinutes(1));
+    // A ShellBolt of an earlier test throws on its own thread as its worker ends.
+    return Awaitility.await().dontCatchUncaughtExceptions().atMost(Duration.ofMinutes(1));
   }
 
   static String newName() {
