@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>stormtune-redis-sink</artifactId>
-  <description>A batching, pipelined Redis sink bolt</description>
+  <description>Batching, pipelined bolts that write to Redis and read from it</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,11 @@
     <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.2</version>
     </dependency>
     <dependency>
       <groupId>io.stormtune</groupId>
