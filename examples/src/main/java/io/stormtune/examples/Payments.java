@@ -54,17 +54,8 @@ public record Payments(
     Mac cipher = mac("HmacSHA512", key, 0);
     Mac tagger = mac("HmacSHA256", key, KEY_BYTES);
 
-    try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
-      admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1))).all().get();
-    }
-    // A new partition may refuse its first batch and then take the second. The first would be out
-    // of sequence for ever, so send one at a time.
-    Map<String, Object> inOrder =
-        Map.of("bootstrap.servers", kafka, "max.in.flight.requests.per.connection", 1);
     Map<String, Integer> counts = new HashMap<>();
-    List<Future<?>> receipts = new ArrayList<>();
-    try (Producer<String, String> producer =
-        new KafkaProducer<>(inOrder, new StringSerializer(), new StringSerializer())) {
+    try (NewKafkaTopic output = new NewKafkaTopic(kafka, topic, PARTITIONS)) {
       Random random = new Random(1);
       for (int i = 1; i <= messages; i++) {
         String account = "account-" + random.nextInt(ACCOUNTS);
@@ -74,12 +65,8 @@ public record Payments(
         } else {
           counts.merge(account, 1, Integer::sum);
         }
-        String message = Base64.getEncoder().encodeToString(sealed);
-        receipts.add(producer.send(new ProducerRecord<>(topic, account, message)));
+        output.send(account, Base64.getEncoder().encodeToString(sealed));
       }
-    }
-    for (Future<?> receipt : receipts) {
-      receipt.get();
     }
     return new Payments(kafka, topic, keyFile.toAbsolutePath(), messages, counts);
   }

@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.examples;
 
+import io.stormtune.examples.AdCampaigns;
 import io.stormtune.examples.ScoringPipeline;
 import io.stormtune.testbed.KafkaBroker;
 import io.stormtune.testbed.RedisServer;
@@ -17,7 +18,7 @@ public final class RunExample {
     try {
       Class<?> example = Class.forName(ScoringPipeline.class.getPackageName() + "." + args[0]);
       List<String> arguments = new ArrayList<>(List.of(RedisServer.start().uri()));
-      if (example == ScoringPipeline.class) {
+      if (example == ScoringPipeline.class || example == AdCampaigns.class) {
         arguments.add(KafkaBroker.start().address());
       }
       arguments.addAll(List.of(args).subList(1, args.length));
