@@ -27,6 +27,7 @@ public final class Channel {
   public static final String ID = Names.OURS;
 
   static final String NEWS_STREAM = Names.OURS + "-news";
+  static final String RING_STREAM = Names.OURS + "-ring";
 
   private Channel() {}
 
@@ -44,9 +45,9 @@ public final class Channel {
     conf.put(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 1);
     Bolt bolt =
         Thrift.prepareSerializedBoltDetails(
-            Map.of(new GlobalStreamId(ID, NEWS_STREAM), Thrift.prepareAllGrouping()),
+            Map.of(new GlobalStreamId(ID, NEWS_STREAM), Thrift.prepareAllGrouping(), new GlobalStreamId(ID, RING_STREAM), Thrift.prepareDirectGrouping()),
             new ChannelBolt(),
-            Map.of(NEWS_STREAM, Thrift.outputFields(List.of("news"))),
+            Map.of(NEWS_STREAM, Thrift.outputFields(List.of("news")), RING_STREAM, Thrift.directOutputFields(List.of("task"))),
             workers,
             conf);
     plan.topology().put_to_bolts(ID, bolt);

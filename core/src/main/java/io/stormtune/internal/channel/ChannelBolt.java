@@ -1,8 +1,10 @@
 package io.stormtune.internal.channel;
 
+import io.stormtune.internal.ledger.Ledger;
 import io.stormtune.internal.ledger.WorkerLedgers;
 import io.stormtune.internal.ledger.WorkerNews;
 import io.stormtune.internal.plan.EffectiveSettings;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -30,6 +32,7 @@ final class ChannelBolt implements IBolt {
 
   private transient TopologyContext context;
   private transient WorkerLedgers ledgers;
+  private transient RemoteDoorbell doorbell;
   private transient @Nullable ScheduledExecutorService timer;
 
   @Override
@@ -41,6 +44,14 @@ final class ChannelBolt implements IBolt {
     int workers = context.getComponentTasks(Channel.ID).size();
     long period = Math.max(SHORTEST_PERIOD_MILLIS, MILLIS_PER_WORKER * workers);
     boolean flushes = new EffectiveSettings(conf).batchesTransfers();
+    doorbell =
+        new RemoteDoorbell(
+            Collections.max(context.getTaskToComponent().keySet()) + 1,
+            (channelTask, task) -> ring(collector, channelTask, task));
+    // A ring could overtake a tuple that waits in its sender's batch.
+    if (!flushes) {
+      ledgers.setRemoteDoorbell(doorbell);
+    }
     // Ticks come in whole seconds.
     timer = Executors.newSingleThreadScheduledExecutor(ChannelBolt::daemon);
     timer.scheduleWithFixedDelay(
@@ -53,11 +64,18 @@ final class ChannelBolt implements IBolt {
     return thread;
   }
 
+  /** Storm's collector takes one thread at a time. */
+  private synchronized void ring(OutputCollector collector, int channelTask, int task) {
+    collector.emitDirect(channelTask, Channel.RING_STREAM, new Values(task));
+  }
+
   private void announce(OutputCollector collector, boolean flushes) {
     try {
       // As bytes, so that Kryo needs no registration.
       List<Object> news = new Values((Object) Utils.javaSerialize(ledgers.news()));
-      collector.emit(Channel.NEWS_STREAM, news);
+      synchronized (this) {
+        collector.emit(Channel.NEWS_STREAM, news);
+      }
       if (flushes) {
         collector.flush();
       }
@@ -72,7 +90,14 @@ final class ChannelBolt implements IBolt {
     String stream = input.getSourceStreamId();
     if (stream.equals(Channel.NEWS_STREAM)) {
       if (ledgers.ofTask(input.getSourceTask()) == null) {
-        ledgers.hear(Utils.javaDeserialize(input.getBinary(0), WorkerNews.class));
+        WorkerNews news = Utils.javaDeserialize(input.getBinary(0), WorkerNews.class);
+        doorbell.learn(input.getSourceTask(), news);
+        ledgers.hear(news);
+      }
+    } else if (stream.equals(Channel.RING_STREAM)) {
+      Ledger ledger = ledgers.ofTask(input.getInteger(0));
+      if (ledger != null) {
+        ledger.wake();
       }
     } else if (context.getResource(stream) instanceof Consumer<?> listener) {
       ((Consumer<Tuple>) listener).accept(input);

@@ -7,6 +7,7 @@ import io.stormtune.internal.packing.Packing;
 import io.stormtune.internal.plan.ComponentKind;
 import io.stormtune.internal.routing.RoutingPass;
 import io.stormtune.internal.waiting.Doorbell;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.OutputCollector;
@@ -22,6 +23,7 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
   private transient IBolt bolt;
   private transient WorkerLedgers ledgers;
   private transient Ledger ledger;
+  private transient Doorbell doorbell;
   private transient Probe.OfBolt probe;
   private transient @Nullable PackedBolt packer;
 
@@ -51,10 +53,13 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
         packing == null ? null : PackedBolt.start(packing, shown, ledgers, storms, this::deliver);
     bolt.prepare(conf, shown, new BoltCollector(storms, task, probe, packer, routed));
 
-    Doorbell doorbell = Doorbell.ofThisThread();
-    doorbell.setAllSendersRing(
+    List<Integer> senders =
         context.getThisSources().keySet().stream()
-            .allMatch(stream -> ledgers.hasAllTasksOf(stream.get_componentId())));
+            .flatMap(stream -> context.getComponentTasks(stream.get_componentId()).stream())
+            .filter(sender -> sender >= 0)
+            .toList();
+    doorbell = Doorbell.ofThisThread();
+    doorbell.setAllSendersRing(() -> ledgers.allWake(senders));
     ledger.open(
         context, task.settings(), contents().kind() == ComponentKind.MULTILANG, doorbell::ring);
     probe.started();
@@ -62,10 +67,14 @@ public final class BoltHost extends ComponentHost implements IRichBolt {
 
   @Override
   public void execute(Tuple input) {
+    boolean counted = ledgers.isCounted(input.getSourceTask());
+    if (!counted) {
+      doorbell.expectUnannounced();
+    }
     if (packer != null) {
       packer.execute(input);
     } else {
-      ledger.begin(1, ledgers.isCounted(input.getSourceTask()));
+      ledger.begin(1, counted);
       deliver(input);
       ledger.end(1);
     }

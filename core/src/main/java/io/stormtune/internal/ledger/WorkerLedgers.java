@@ -2,15 +2,15 @@ package io.stormtune.internal.ledger;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.storm.hooks.BaseWorkerHook;
 import org.apache.storm.task.WorkerTopologyContext;
@@ -28,12 +28,13 @@ public final class WorkerLedgers {
   private final @Nullable Ledger[] byTask;
   private final boolean[] counts;
   private final Map<String, Ledger[]> byComponent = new HashMap<>();
-  private final Set<String> partlyElsewhere = new HashSet<>();
   private final List<Ledger> all;
   private final OtherWorkers others;
   private final UUID id = UUID.randomUUID();
   private final AtomicIntegerArray sentElsewhere;
 
+  private volatile @Nullable IntConsumer remoteDoorbell;
+  private volatile BitSet sendersElsewhere = new BitSet();
   private volatile List<WorkerNews> latestNews = List.of();
   private final int[] sentAtLastNews;
   private final float[] sentPerSecond;
@@ -57,9 +58,6 @@ public final class WorkerLedgers {
       // An executor's tasks are neighbours by id, and a short search must see several executors.
       Collections.shuffle(Arrays.asList(here));
       byComponent.put(component, here);
-      if (here.length < ids.size()) {
-        partlyElsewhere.add(component);
-      }
     }
   }
 
@@ -95,10 +93,6 @@ public final class WorkerLedgers {
     return Objects.requireNonNull(byComponent.get(component), component);
   }
 
-  public boolean hasAllTasksOf(String component) {
-    return !partlyElsewhere.contains(component);
-  }
-
   /**
    * Learns that a task of this worker will report what it sends. Call it on the task's thread,
    * before the task is prepared.
@@ -123,12 +117,34 @@ public final class WorkerLedgers {
     }
   }
 
-  /** Wakes a task, if it is in this worker. */
+  /** Wakes a task. Call it after a tuple has been sent to it. */
   public void wake(int task) {
     Ledger ledger = ofTask(task);
     if (ledger != null) {
       ledger.wake();
+    } else if (task >= 0 && task < sentElsewhere.length()) {
+      IntConsumer bell = remoteDoorbell;
+      if (bell != null) {
+        bell.accept(task);
+      }
     }
+  }
+
+  /** Says how to wake tasks in other workers. Either all workers with news do this, or none. */
+  public void setRemoteDoorbell(IntConsumer doorbell) {
+    remoteDoorbell = doorbell;
+  }
+
+  /** Returns whether all these tasks are known to wake the tasks here that they send to. */
+  public boolean allWake(List<Integer> senders) {
+    BitSet elsewhere = sendersElsewhere;
+    boolean canRing = remoteDoorbell != null;
+    for (int sender : senders) {
+      if (!isCounted(sender) && !(canRing && elsewhere.get(sender))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns the latest that is known of any task, or null if there is no fresh news of it. */
@@ -143,6 +159,9 @@ public final class WorkerLedgers {
   public synchronized WorkerNews news() {
     long now = System.nanoTime();
     List<WorkerNews> news = new ArrayList<>(others.freshNews(now));
+    BitSet heardOf = new BitSet();
+    news.forEach(other -> Arrays.stream(other.senders()).forEach(heardOf::set));
+    sendersElsewhere = heardOf;
     double seconds = (now - lastNewsAt) / 1e9;
     lastNewsAt = now;
     int[] sent = new int[sentAtLastNews.length];

@@ -2,9 +2,11 @@ package io.stormtune.internal.routing;
 
 import io.stormtune.internal.ledger.Ledger;
 import io.stormtune.internal.ledger.WorkerLedgers;
+import io.stormtune.internal.ledger.WorkerNews;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.NodeInfo;
@@ -14,9 +16,10 @@ import org.apache.storm.task.WorkerTopologyContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends each tuple to the {@link ShortestQueue} in this worker, except for the {@link Shares} and
- * the {@link Spill} that other workers must get. The receiver must have a host, which keeps its
- * ledger.
+ * Sends each tuple to the {@link ShortestQueue} in this worker, except for the {@link Shares} that
+ * other workers must get. Those follow the {@link MeasuredLoad} where it calls for that. Otherwise,
+ * and without news, they are even, with a {@link Spill}. The receiver must have a host, which keeps
+ * its ledger.
  */
 final class ShortestQueueGrouping implements LoadAwareCustomStreamGrouping {
   private static final long serialVersionUID = 1L;
@@ -34,6 +37,8 @@ final class ShortestQueueGrouping implements LoadAwareCustomStreamGrouping {
   private transient long position;
   private transient @Nullable Map<Integer, NodeInfo> assignment;
   private transient @Nullable Shares shares;
+  private transient @Nullable List<WorkerNews> news;
+  private transient @Nullable Shares measured;
 
   @Override
   public void prepare(WorkerTopologyContext context, GlobalStreamId stream, List<Integer> tasks) {
@@ -64,21 +69,35 @@ final class ShortestQueueGrouping implements LoadAwareCustomStreamGrouping {
   private @Nullable List<Integer> chooseRemote() {
     position += GOLDEN_STEP;
     double point = (position >>> 11) * 0x1p-53;
+    Shares byLoad = measuredShares();
+    if (byLoad != null) {
+      return byLoad.remoteTaskAt(point);
+    }
     double spilled = spill.share();
     if (point < spilled) {
       int task = receivers.get((int) (point / spilled * receivers.size()) % receivers.size());
       return ledgers.ofTask(task) == null ? List.of(task) : null;
     }
-    return currentShares().remoteTaskAt((point - spilled) / (1 - spilled));
+    return evenShares().remoteTaskAt((point - spilled) / (1 - spilled));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private @Nullable Shares measuredShares() {
+    List<WorkerNews> latest = ledgers.latestNews();
+    if (latest != news) {
+      news = latest;
+      measured = MeasuredLoad.sharesFor(latest, Set.copyOf(senders), receivers);
+    }
+    return measured;
   }
 
   /** Other workers may move while this one runs on. Storm then replaces the map. */
   @SuppressWarnings("ReferenceEquality")
-  private Shares currentShares() {
+  private Shares evenShares() {
     Map<Integer, NodeInfo> latest = Objects.requireNonNull(context.getTaskToNodePort().get());
     Shares current = shares;
     if (current == null || latest != assignment) {
-      current = new Shares(senders, receivers, new Placement(context.getThisWorkerTasks(), latest));
+      current = Shares.even(senders, receivers, new Placement(context.getThisWorkerTasks(), latest));
       shares = current;
       assignment = latest;
     }

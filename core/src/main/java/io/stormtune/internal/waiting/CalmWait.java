@@ -12,22 +12,19 @@ import org.apache.storm.policy.IWaitStrategy;
  *
  * <p>Storm's own strategy wakes an executor a thousand times after each tuple, and every
  * millisecond from then on. This one takes a few short naps, in which the tuples of a fast stream
- * gather, and then sleeps until a sender rings its {@link Doorbell}. Other workers, acks and ticks
- * cannot ring, so it still polls: every millisecond while such input is frequent, and less often
- * the longer there has been none.
+ * gather, and then sleeps until a sender rings its {@link Doorbell}. Ticks cannot ring, and other
+ * workers ring only after a pause, so it still polls: every millisecond while such input is
+ * frequent, and less often the longer there has been none. An executor with a sender that never
+ * rings, such as an acker, goes on polling every millisecond, as in Storm.
  */
 public final class CalmWait implements IWaitStrategy {
   private static final int NAPS = 2;
   private static final long FIRST_NAP = MICROSECONDS.toNanos(100);
   private static final long SHORTEST_SLEEP = MILLISECONDS.toNanos(1);
-  private static final long LONGEST_SLEEP = MILLISECONDS.toNanos(10);
-  private static final long LONGEST_SLEEP_IF_ALL_RING = MILLISECONDS.toNanos(100);
+  private static final long LONGEST_SLEEP = MILLISECONDS.toNanos(100);
 
   /** Input that nobody rings for waits at most this part of the silence before it. */
-  private static final int SILENCE_PER_SLEEP = 128;
-
-  /** The same where that input is only ticks, as far as we know. */
-  private static final int SILENCE_PER_SLEEP_IF_ALL_RING = 32;
+  private static final int SILENCE_PER_SLEEP = 32;
 
   private long lastUnannounced = System.nanoTime();
   private boolean announced;
@@ -41,7 +38,7 @@ public final class CalmWait implements IWaitStrategy {
     Doorbell doorbell = Doorbell.ofThisThread();
     boolean rung = doorbell.answer();
     if (waits == 0) {
-      if (!announced && !rung) {
+      if (doorbell.takeExpectation() || (!announced && !rung)) {
         lastUnannounced = System.nanoTime();
       }
       announced = false;
@@ -59,10 +56,7 @@ public final class CalmWait implements IWaitStrategy {
   }
 
   static long sleepAfter(long silence, boolean allSendersRing) {
-    long sleep =
-        allSendersRing
-            ? Math.min(silence / SILENCE_PER_SLEEP_IF_ALL_RING, LONGEST_SLEEP_IF_ALL_RING)
-            : Math.min(silence / SILENCE_PER_SLEEP, LONGEST_SLEEP);
+    long sleep = allSendersRing ? Math.min(silence / SILENCE_PER_SLEEP, LONGEST_SLEEP) : 0;
     return Math.max(SHORTEST_SLEEP, sleep);
   }
 }

@@ -1,9 +1,10 @@
 package io.stormtune.internal.waiting;
 
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
- * Lets senders in the same worker wake a sleeping executor. Storm's queues can only be polled.
+ * Lets senders wake a sleeping executor. Storm's queues can only be polled.
  *
  * <p>A sender writes {@code rung} and then reads {@code asleep}; the executor writes {@code asleep}
  * and then reads {@code rung}. So one of them always sees the other, and no ring is lost. While the
@@ -16,7 +17,8 @@ public final class Doorbell {
   private final Thread executor = Thread.currentThread();
   private volatile boolean rung;
   private volatile boolean asleep;
-  private boolean allSendersRing;
+  private BooleanSupplier allSendersRing = () -> false;
+  private boolean expectsUnannounced;
 
   public static Doorbell ofThisThread() {
     return OF_THREAD.get();
@@ -50,10 +52,23 @@ public final class Doorbell {
   }
 
   boolean allSendersRing() {
-    return allSendersRing;
+    return allSendersRing.getAsBoolean();
   }
 
-  public void setAllSendersRing(boolean allSendersRing) {
+  /** Says, on the executor's thread, how to tell whether it can count on being woken. */
+  public void setAllSendersRing(BooleanSupplier allSendersRing) {
     this.allSendersRing = allSendersRing;
+  }
+
+  /** Notes, on the executor's thread, input whose sender will not ring if more follows soon. */
+  public void expectUnannounced() {
+    expectsUnannounced = true;
+  }
+
+  /** Returns whether there has been such input since the last call. */
+  boolean takeExpectation() {
+    boolean expected = expectsUnannounced;
+    expectsUnannounced = false;
+    return expected;
   }
 }

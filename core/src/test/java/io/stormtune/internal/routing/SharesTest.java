@@ -38,7 +38,7 @@ class SharesTest {
   void nothingLeavesAWorkerThatHasItsShareOfReceivers() {
     Placement placement = new Placement(List.of(1, 3), Map.of(2, "other", 4, "other"));
 
-    assertThat(new Shares(List.of(1, 2), List.of(3, 4), placement).remoteTaskAt(0.999)).isNull();
+    assertThat(Shares.even(List.of(1, 2), List.of(3, 4), placement).remoteTaskAt(0.999)).isNull();
   }
 
   @Test
@@ -81,7 +81,7 @@ class SharesTest {
       List<Integer> local =
           IntStream.range(0, end).filter(t -> workerOf.applyAsInt(t) == worker).boxed().toList();
       List<Integer> nearby = local.stream().filter(receivers::contains).toList();
-      Shares shares = new Shares(senders, receivers, new Placement(local, known));
+      Shares shares = Shares.even(senders, receivers, new Placement(local, known));
       for (int i = 0; i < POINTS; i++) {
         List<Integer> remote = shares.remoteTaskAt((i + 0.5) / POINTS);
         List<Integer> takers = remote == null ? nearby : remote;

@@ -12,9 +12,14 @@ import org.junit.jupiter.api.Test;
 class CalmWaitTest {
   @Test
   void inputThatNobodyRingsForIsPolledAsOftenAsStormDoesWhileItIsFrequent() {
-    assertThat(CalmWait.sleepAfter(MILLISECONDS.toNanos(100), false))
+    assertThat(CalmWait.sleepAfter(MILLISECONDS.toNanos(30), true))
         .isEqualTo(MILLISECONDS.toNanos(1));
-    assertThat(CalmWait.sleepAfter(HOURS.toNanos(1), false)).isEqualTo(MILLISECONDS.toNanos(10));
+    assertThat(CalmWait.sleepAfter(HOURS.toNanos(1), true)).isEqualTo(MILLISECONDS.toNanos(100));
+  }
+
+  @Test
+  void anExecutorWithASenderThatNeverRingsAlwaysPollsAsOftenAsStormDoes() {
+    assertThat(CalmWait.sleepAfter(HOURS.toNanos(1), false)).isEqualTo(MILLISECONDS.toNanos(1));
   }
 
   @Test
