@@ -10,6 +10,7 @@ import io.stormtune.testbed.RedisServer;
 import io.stormtune.testbed.Waiting;
 import io.stormtune.topology.TunedTopology;
 import io.stormtune.topology.TunedTopologyBuilder;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,10 +18,12 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.storm.Config;
-import org.apache.storm.kafka.spout.EmptyKafkaTupleListener;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutMessageId;
+import org.apache.storm.kafka.spout.KafkaTupleListener;
+import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Tuple;
@@ -165,12 +168,27 @@ final class AdCases implements AutoCloseable {
     kafka.close();
   }
 
-  private static final class AckCounter extends EmptyKafkaTupleListener {
+  private static final class AckCounter implements KafkaTupleListener {
     private static final long serialVersionUID = 1;
 
     @Override
     public void onAck(KafkaSpoutMessageId id) {
       ACKED.incrementAndGet();
     }
+
+    @Override
+    public void open(Map<String, Object> config, TopologyContext context) {}
+
+    @Override
+    public void onEmit(List<Object> tuple, KafkaSpoutMessageId id) {}
+
+    @Override
+    public void onPartitionsReassigned(Collection<TopicPartition> partitions) {}
+
+    @Override
+    public void onRetry(KafkaSpoutMessageId id) {}
+
+    @Override
+    public void onMaxRetryReached(KafkaSpoutMessageId id) {}
   }
 }
