@@ -59,7 +59,7 @@ final class Parts {
     @Override
     public void nextTuple() {
       if (next < count) {
-        collector.emit(new Values(next), next);
+        collector.emit(new Values(next), next).forEach(task -> tally.add("sent to " + task, 1));
         next++;
         tally.raise("peak", collector.getPendingCount());
       }
@@ -256,8 +256,8 @@ final class Parts {
     }
   }
 
-  /** Acks each tuple, except in its first task, which never answers one. */
-  static final class PythonWithOneStuckTask extends ShellBolt implements IRichBolt {
+  /** Acks each tuple, except in its first task, which ignores as many as it is told to. */
+  static final class PythonThatDropsTuples extends ShellBolt implements IRichBolt {
     private static final String SCRIPT =
         """
         import json, os, sys
@@ -268,16 +268,19 @@ final class Parts {
         context = read()["context"]
         send({"pid": os.getpid()})
         peers = [int(t) for t, c in context["task->component"].items() if c == "python"]
+        drops = int(sys.argv[1]) if context["taskid"] == min(peers) else 0
         while True:
             t = read()
             if t["stream"] == "__heartbeat":
                 send({"command": "sync"})
-            elif context["taskid"] != min(peers):
+            elif drops > 0:
+                drops -= 1
+            else:
                 send({"command": "ack", "id": t["id"]})
         """;
 
-    PythonWithOneStuckTask() {
-      super("python3", "-c", SCRIPT);
+    PythonThatDropsTuples(int drops) {
+      super("python3", "-c", SCRIPT, String.valueOf(drops));
       changeChildCWD(false);
     }
 

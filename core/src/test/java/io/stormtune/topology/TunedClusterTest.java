@@ -243,11 +243,25 @@ class TunedClusterTest {
         TunedTopology.named("multilang")
             .maxSpoutPending(10)
             .spout("numbers", new Numbers(tally, Long.MAX_VALUE), 1)
-            .bolt("python", new Parts.PythonWithOneStuckTask(), 2)
+            .bolt("python", new Parts.PythonThatDropsTuples(Integer.MAX_VALUE), 2)
             .from("numbers"),
         () -> tally.get("acked") >= 500 || tally.get("failed") > 0);
 
     assertThat(tally.get("failed")).isZero();
+  }
+
+  @Test
+  void aMultilangTaskThatDroppedATupleGetsItsShareAgain() throws Exception {
+    runUntil(
+        TunedTopology.named("forgetful")
+            .maxSpoutPending(1)
+            .messageTimeout(Duration.ofSeconds(2))
+            .spout("numbers", new Numbers(tally, Long.MAX_VALUE), 1)
+            .bolt("python", new Parts.PythonThatDropsTuples(1), 2)
+            .from("numbers"),
+        () -> tally.get("failed") > 0 && tally.get("acked") >= 500);
+
+    assertThat(tally.startingWith("sent to").values()).hasSize(2).allMatch(sent -> sent > 100);
   }
 
   @Test

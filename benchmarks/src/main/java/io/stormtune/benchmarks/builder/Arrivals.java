@@ -26,10 +26,10 @@ final class Arrivals {
   private volatile long start;
 
   /** Measures the arrivals of {@code seconds}, after a warm-up. More keep coming after them. */
-  Arrivals(int perSecond, int warmUpSeconds, int seconds) {
-    intervalNanos = TimeUnit.SECONDS.toNanos(1) / perSecond;
-    first = perSecond * warmUpSeconds;
-    end = first + perSecond * seconds;
+  Arrivals(double perSecond, int warmUpSeconds, int seconds) {
+    intervalNanos = (long) (TimeUnit.SECONDS.toNanos(1) / perSecond);
+    first = (int) (perSecond * warmUpSeconds);
+    end = first + (int) (perSecond * seconds);
     waits = new AtomicLongArray(end);
     completions = new AtomicLongArray(end);
     unacked = new CountDownLatch(end - first);

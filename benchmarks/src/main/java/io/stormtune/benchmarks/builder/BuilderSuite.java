@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.builder;
 
 import io.stormtune.benchmarks.Options;
+import io.stormtune.benchmarks.builder.QuietCase.Senders;
 import io.stormtune.testbed.LocalStorm;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,6 +21,13 @@ public final class BuilderSuite {
     cases.put("stalls", waits::stalls);
     cases.put("workers", waits::twoWorkers);
     cases.put("sink", waits::withSink);
+    boolean quick = options.quick();
+    cases.put("slow-worker", () -> SlowWorkerCase.compare(storm, quick));
+    cases.put("quiet-remote", () -> QuietCase.compare(storm, Senders.IN_OTHER_WORKERS, quick));
+    cases.put("quiet-unwrapped", () -> QuietCase.compare(storm, Senders.NOT_WRAPPED, quick));
+    for (HardCase each : HardCase.values()) {
+      cases.put(each.caseName(), () -> overloads.besideFixedLimits(each));
+    }
     cases.put("timeouts", overloads::timeouts);
     cases.put("slowdown", overloads::slowdown);
     cases.putAll(new ThroughputCases(storm, options.quick()).cases());

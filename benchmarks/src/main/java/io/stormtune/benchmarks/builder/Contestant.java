@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
@@ -62,15 +63,20 @@ enum Contestant {
 
   LocalStorm.Running submit(LocalStorm storm, TopologyBuilder builder, Map<String, Object> given)
       throws Exception {
+    return submit(storm, builder.createTopology(), given);
+  }
+
+  LocalStorm.Running submit(LocalStorm storm, StormTopology topology, Map<String, Object> given)
+      throws Exception {
     Config config = new Config();
     if (this == HAND_TUNED) {
       config.setMaxSpoutPending(1_000);
     }
     config.putAll(given);
     if (this != BUILDER) {
-      return storm.submit("workload", config, builder.createTopology());
+      return storm.submit("workload", config, topology);
     }
-    TunedTopology tuned = TunedTopology.of("workload", builder.createTopology(), config).build();
+    TunedTopology tuned = TunedTopology.of("workload", topology, config).build();
     return storm.submit(tuned.name(), tuned.config(), tuned.stormTopology());
   }
 }

@@ -22,6 +22,23 @@ final class OverloadCases {
     this.quick = quick;
   }
 
+  void besideFixedLimits(HardCase workload) throws Exception {
+    Table table =
+        new Table(
+            workload.title(), "Limit", "acked a second", "timeouts", "most in flight", "ours over this");
+    HardCase.Outcome ours = workload.run(storm, 0);
+    addRow(table, "adaptive", ours, ours);
+    for (int limit : workload.fixedLimits()) {
+      addRow(table, limit == Integer.MAX_VALUE ? "none" : "%,d".formatted(limit), workload.run(storm, limit), ours);
+    }
+    table.print();
+  }
+
+  private static void addRow(Table table, String limit, HardCase.Outcome its, HardCase.Outcome ours) {
+    String ratio = Table.times(ours.ackedPerSecond() / its.ackedPerSecond());
+    table.row(limit, its.ackedPerSecond(), its.timedOut(), its.peakInFlight(), ratio);
+  }
+
   void timeouts() throws Exception {
     Duration window = Duration.ofSeconds(quick ? 10 : 120);
     Rounds<Overload> rounds = Contestant.compare(1, Contestant.ALL, each -> overload(each, window));

@@ -15,7 +15,7 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /** Does some work for each numbered tuple, passes it on if anyone listens, and acks. */
-final class WorkBolt extends BaseRichBolt {
+public final class WorkBolt extends BaseRichBolt {
   static final Fields FIELDS = new Fields("n");
   private static final long serialVersionUID = 1;
 
@@ -30,6 +30,11 @@ final class WorkBolt extends BaseRichBolt {
   private transient OutputCollector collector;
   private transient boolean emits;
 
+  /** Makes one that does no work. Storm needs it to create the bolt by name. */
+  public WorkBolt() {
+    this(tuple -> {});
+  }
+
   WorkBolt(Work work) {
     this(work, 1);
   }
@@ -40,7 +45,7 @@ final class WorkBolt extends BaseRichBolt {
   }
 
   static WorkBolt trivial() {
-    return new WorkBolt(tuple -> {});
+    return new WorkBolt();
   }
 
   /** Waits as for a remote call. The tuple decides how long, so all contestants get the same. */
