@@ -44,9 +44,9 @@ class ClusterDiscoveryTest {
     cluster.flushAll();
   }
 
-  @Test
-  void aPlainUriLeadsToTheWholeCluster() {
-    try (SinkTask task = SinkTask.start(AT_LEAST_ONCE.to(seed))) {
+  @InEveryMode
+  void aPlainUriLeadsToTheWholeCluster(Mode mode) {
+    try (SinkTask task = SinkTask.start(mode.to(seed))) {
       setAllKeys(task);
 
       assertThat(task.harness().errors()).isEmpty();
@@ -54,11 +54,10 @@ class ClusterDiscoveryTest {
     assertAllKeysSet();
   }
 
-  @Test
-  void aUserWhoMayNotListTheSlotsIsToldSoAndLosesNothing() {
+  @InEveryMode
+  void aUserWhoMayNotListTheSlotsIsToldSoAndLosesNothing(Mode mode) {
     cluster.nodes().forEach(node -> allow(node, "on", ">hunter2", "~*", "+@all", "-cluster"));
-    try (SinkTask task =
-        SinkTask.start(AT_LEAST_ONCE.to("redis://storm:hunter2@" + seed.address()))) {
+    try (SinkTask task = SinkTask.start(mode.to("redis://storm:hunter2@" + seed.address()))) {
       KEYS.forEach(key -> task.send(writes -> writes.set(key, key)));
       assertThat(task.awaitError()).contains("cluster mode", "CLUSTER SLOTS");
 
@@ -68,8 +67,8 @@ class ClusterDiscoveryTest {
     assertAllKeysSet();
   }
 
-  @Test
-  void overTlsNodesAreReachedByTheNamesThatTheyAnnounceInRedirectsToo() {
+  @InEveryMode
+  void overTlsNodesAreReachedByTheNamesThatTheyAnnounceInRedirectsToo(Mode mode) {
     await().until(ClusterDiscoveryTest::seedKnowsEveryName);
     RedisEndpoint endpoint =
         RedisEndpoint.cluster("localhost:" + TlsRedis.of(seed).port())
@@ -77,7 +76,7 @@ class ClusterDiscoveryTest {
             .build();
     int slot = RedisCluster.slotOf(KEYS.get(0));
     cluster.beginMove(slot);
-    try (SinkTask task = SinkTask.start(AT_LEAST_ONCE.to(endpoint))) {
+    try (SinkTask task = SinkTask.start(mode.to(endpoint))) {
       setAllKeys(task);
 
       assertThat(task.harness().errors()).isEmpty();
@@ -99,22 +98,41 @@ class ClusterDiscoveryTest {
 
   @Test
   void aDatabaseOfAValkeyClusterIsWrittenTo() {
-    assumeTrue(
-        !seed.call(client -> client.configGet("cluster-databases")).isEmpty(),
-        "only Valkey 9 and later have databases in a Cluster");
-    try (RedisCluster valkey = RedisCluster.start("--cluster-databases", "4");
+    try (RedisCluster valkey = clusterWithDatabases();
         SinkTask task =
             SinkTask.start(
                 AT_LEAST_ONCE.to("valkey://" + valkey.nodes().get(0).address() + "?db=2"))) {
       setAllKeys(task);
 
-      assertThat(valkey.nodes())
-          .allSatisfy(
-              node ->
-                  assertThat(node.<String>call(client -> client.info("keyspace")))
-                      .contains("db2:")
-                      .doesNotContain("db0:"));
+      assertThat(keyspacesOf(valkey))
+          .allMatch(each -> each.contains("db2:") && !each.contains("db0:"));
     }
+  }
+
+  @InExactModes
+  void keysThatAreSentAheadOfAMovingSlotStayInTheirDatabase(Mode mode) {
+    try (RedisCluster valkey = clusterWithDatabases();
+        SinkTask task = SinkTask.start(mode.to(Endpoints.of(valkey).database(2).build()))) {
+      task.write(writes -> writes.incrBy("n", 1));
+      valkey.beginMove(RedisCluster.slotOf("n"));
+
+      task.write(writes -> writes.incrBy("n", 1));
+
+      assertThat(keyspacesOf(valkey)).noneMatch(keyspace -> keyspace.contains("db0:"));
+    }
+  }
+
+  private static RedisCluster clusterWithDatabases() {
+    assumeTrue(
+        !seed.call(client -> client.configGet("cluster-databases")).isEmpty(),
+        "only Valkey 9 and later have databases in a Cluster");
+    return RedisCluster.start("--cluster-databases", "4");
+  }
+
+  private static List<String> keyspacesOf(RedisCluster servers) {
+    return servers.nodes().stream()
+        .map(node -> node.<String>call(client -> client.info("keyspace")))
+        .toList();
   }
 
   private static boolean seedKnowsEveryName() {

@@ -54,13 +54,17 @@ class FromStormRedisReadsTest {
 
     RedisLookupBolt lookup =
         RedisLookupBolt.reading(uri, reader)
-            .emitting(new Fields("key", "value"), (t, value, out) -> out.emit(new Values(key(t), value)))
+            .emitting(
+                new Fields("key", "value"), (t, value, out) -> out.emit(new Values(key(t), value)))
             .build();
 
     assertThat(emittedBy(lookup, type))
         .hasSize(2)
         .isEqualTo(
-            emittedBy(new org.apache.storm.redis.bolt.RedisLookupBolt(pool, new Mapper(type, new Fields("key", "value"))), type));
+            emittedBy(
+                new org.apache.storm.redis.bolt.RedisLookupBolt(
+                    pool, new Mapper(type, new Fields("key", "value"))),
+                type));
   }
 
   @ParameterizedTest
@@ -121,7 +125,8 @@ class FromStormRedisReadsTest {
     }
   }
 
-  private record Mapper(RedisDataType type, Fields fields) implements RedisLookupMapper, RedisFilterMapper {
+  private record Mapper(RedisDataType type, Fields fields)
+      implements RedisLookupMapper, RedisFilterMapper {
     @Override
     public List<Values> toTuple(ITuple input, Object value) {
       Object ours = value;

@@ -26,10 +26,6 @@ public record Deployment(
     CLUSTER
   }
 
-  public boolean isCluster() {
-    return kind == Kind.CLUSTER;
-  }
-
   ServerLocator locator(ConnectionPool pool) {
     return switch (kind) {
       case STANDALONE -> new AddressLocator(addresses.get(0), pool, () -> clusterLocator(pool));

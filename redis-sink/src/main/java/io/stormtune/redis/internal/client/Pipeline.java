@@ -14,6 +14,9 @@ import redis.clients.jedis.HostAndPort;
  * throws: each command gets its {@link Outcome}, and one server's failure leaves the others alone.
  */
 public final class Pipeline {
+  static final String CLUSTER_HINT =
+      " (if this lasts and the server is in cluster mode, allow the command CLUSTER SLOTS)";
+
   /** Tasks borrow connections in one order, so that two never wait for each other's. */
   private static final Comparator<HostAndPort> BORROWING_ORDER =
       Comparator.comparingInt(HostAndPort::getPort).thenComparing(HostAndPort::getHost);
@@ -106,11 +109,12 @@ public final class Pipeline {
   }
 
   private boolean noteTrouble(HostAndPort node, Command command) {
-    if (command.outcome == Outcome.MOVED || command.error.startsWith("CROSSSLOT")) {
+    boolean crossSlot = command.error.startsWith("CROSSSLOT");
+    if (command.outcome == Outcome.MOVED || crossSlot) {
       redirector = node;
     }
     if (command.outcome == Outcome.PASSING) {
-      fail(node, command.error);
+      fail(node, command.error + (crossSlot ? CLUSTER_HINT : ""));
       return false;
     }
     if (detour == null) {

@@ -82,8 +82,7 @@ public final class RoutingClient {
     if (!cluster && pipeline.redirector().isPresent()) {
       // The caller has grouped its keys for one server, so it must start again.
       throw new RedisException(
-          pipeline.redirector().get(),
-          "the server is in cluster mode; if this error lasts, allow the command CLUSTER SLOTS");
+          pipeline.redirector().get(), "keys are on other nodes" + Pipeline.CLUSTER_HINT);
     }
     detours = pipeline.detour().isPresent() ? detours + 1 : 0;
     Optional<String> failure =

@@ -56,7 +56,9 @@ public final class SlotMover {
 
   private static Command migrateTo(HostAndPort node, ConnectionSettings login) {
     String port = Integer.toString(node.getPort());
-    Command migrate = Command.of("MIGRATE", node.getHost(), port, "", "0", TRANSFER_TIMEOUT_MILLIS);
+    String database = Integer.toString(login.database());
+    Command migrate =
+        Command.of("MIGRATE", node.getHost(), port, "", database, TRANSFER_TIMEOUT_MILLIS);
     Password password = login.password();
     if (password != null) {
       String user = login.user() == null ? "default" : login.user();
