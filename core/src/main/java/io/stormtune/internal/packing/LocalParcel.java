@@ -19,15 +19,17 @@ final class LocalParcel extends OpenParcel {
   private static final long[] NO_NUMBERS = {};
 
   private static final int TUPLE_BYTES = 80;
-  private static final int SMALL = 1_024;
-  private static final int SAMPLE_MASK = 31;
+  private static final int LARGE = 4_096;
+  private static final int TUPLES_A_SAMPLE = 32;
+  private static final int MEASURED_AFTER_A_LARGE_ONE = 4_096;
 
   private Object[] objects = NO_OBJECTS;
   private long[] numbers = NO_NUMBERS;
   private int objectCount;
   private @Nullable PackedStream lastStream;
   private int expectedSize = 1;
-  private long tupleBytes = Long.MAX_VALUE;
+  private long usualBytes;
+  private int measureNext = TUPLES_A_SAMPLE;
 
   LocalParcel(int task, Window window) {
     super(task, window);
@@ -42,10 +44,7 @@ final class LocalParcel extends OpenParcel {
       long edge,
       @Nullable Map<Long, Long> anchors,
       long stamp) {
-    // While tuples are small, a random sample is enough. Edge ids are random.
-    if (tupleBytes > SMALL || (edge & SAMPLE_MASK) == 0) {
-      tupleBytes = TUPLE_BYTES + HeapSize.of(values);
-    }
+    bytes += weigh(values, edge);
     if (objectCount + MOST_OBJECTS_A_TUPLE > objects.length) {
       grow();
     }
@@ -61,7 +60,23 @@ final class LocalParcel extends OpenParcel {
     numbers[at] = root;
     numbers[at + 1] = edge;
     numbers[at + 2] = stamp;
-    bytes += tupleBytes;
+  }
+
+  /** While tuples are small, a sample is enough. Edge ids are random, and pick it. */
+  private long weigh(List<Object> values, long edge) {
+    boolean sampling = measureNext == 0;
+    if (sampling && (edge & (TUPLES_A_SAMPLE - 1)) != 0) {
+      return usualBytes;
+    }
+    long measured = TUPLE_BYTES + HeapSize.of(values);
+    if (measured <= LARGE) {
+      usualBytes = measured;
+      measureNext = Math.max(0, measureNext - 1);
+      return measured;
+    }
+    measureNext = MEASURED_AFTER_A_LARGE_ONE;
+    // One that the sample has found stands for those that it has missed.
+    return sampling ? TUPLES_A_SAMPLE * measured : measured;
   }
 
   private void grow() {

@@ -1,17 +1,12 @@
 package io.stormtune.internal.packing;
 
-import io.stormtune.internal.ledger.Ledger;
 import io.stormtune.internal.ledger.WorkerLedgers;
+import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.storm.hooks.info.BoltAckInfo;
-import org.apache.storm.hooks.info.BoltExecuteInfo;
 import org.apache.storm.hooks.info.BoltFailInfo;
 import org.apache.storm.task.IOutputCollector;
 import org.apache.storm.task.TopologyContext;
@@ -23,31 +18,16 @@ import org.jspecify.annotations.Nullable;
  * from any thread.
  */
 public final class PackedBolt {
-  /** What Storm gives a hook as the latency of a tuple that it has not timed. */
-  private static final long NOT_TIMED = -1;
-
-  private static final int FEWEST_LOGGED = 16;
-  private static final long FIRST_PAUSE = TimeUnit.MICROSECONDS.toNanos(100);
-  private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long MILLISECOND = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int PROMPT_SENDS_A_MILLISECOND = 4;
 
   private final Thread executor = Thread.currentThread();
   private final TopologyContext context;
   private final IOutputCollector storms;
-  private final Consumer<Tuple> bolt;
-  private final PackingWorker worker;
-  private final WorkerLedgers ledgers;
-  private final Ledger ledger;
   private final Sender sender;
   private final Outbox outbox;
-  private final Appetite appetite = new Appetite();
-  private final Map<Integer, Map<String, PackedStream>> remoteStreams = new HashMap<>();
-
-  private @Nullable AckLog log;
-
-  /** The log while it is open. Only the executor's thread may use it. */
-  private @Nullable AckLog openLog;
+  private final Unpacker unpacker;
+  private final boolean hasAckers;
 
   // Racing threads may get a prompt send more or fewer.
   private long promptSince;
@@ -61,12 +41,10 @@ public final class PackedBolt {
       Consumer<Tuple> bolt) {
     this.context = context;
     this.storms = storms;
-    this.bolt = bolt;
-    this.ledgers = ledgers;
-    worker = PackingWorker.of(context);
-    ledger = Objects.requireNonNull(ledgers.ofTask(context.getThisTaskId()));
     sender = new Sender(packing, context, ledgers, new BoltTransport(storms));
     outbox = sender.outbox;
+    unpacker = new Unpacker(context, ledgers, storms, sender, bolt);
+    hasAckers = new EffectiveSettings(context.getConf()).hasAckers();
   }
 
   /**
@@ -89,117 +67,7 @@ public final class PackedBolt {
 
   /** Executes a parcel, or any other tuple of Storm's, and sends what comes of it. */
   public void execute(Tuple input) {
-    sender.hooks.hideParcels();
-    boolean counted = ledgers.isCounted(input.getSourceTask());
-    if (!input.getSourceStreamId().equals(Packing.PARCELS)) {
-      awaitRoom();
-      ledger.begin(1, counted);
-      bolt.accept(input);
-      ledger.end(1);
-      outbox.flush();
-      return;
-    }
-    Parcel parcel = open(input);
-    int size = parcel.size();
-    boolean tracked = !input.getMessageId().getAnchors().isEmpty();
-    int run = 1;
-    if (size > 0) {
-      ledger.begin(size, counted);
-      run = executeAll(parcel, tracked ? input : null);
-      ledger.end(size);
-    }
-    int waiting = report(parcel, run);
-    if (!tracked) {
-      storms.ack(input); // For the Storm UI.
-    }
-    // With another parcel at hand, what comes of both can leave together.
-    if (waiting == 0) {
-      outbox.flush();
-    }
-  }
-
-  private Parcel open(Tuple input) {
-    if (input.getValue(1) instanceof LocalParcel.Reader parcel) {
-      return parcel;
-    }
-    int task = input.getSourceTask();
-    Map<String, PackedStream> streams = remoteStreams.computeIfAbsent(task, t -> new HashMap<>());
-    return new WireParcel.Reader(
-        input.getBinary(1),
-        id -> streams.computeIfAbsent(id, stream -> PackedStream.of(context, task, stream)),
-        sender.codec);
-  }
-
-  /** Returns how many tuples in a row a sender should give this task from now on. */
-  private int executeAll(Parcel parcel, @Nullable Tuple carrier) {
-    int size = parcel.size();
-    boolean slow = appetite.isSlow();
-    if (size >= FEWEST_LOGGED && !slow) {
-      log = log == null ? new AckLog() : log;
-      openLog = log;
-      outbox.open(log);
-    }
-    long start = System.nanoTime();
-    boolean held = false;
-    for (int i = 0; i < size; i++) {
-      if (!outbox.hasRoom()) {
-        start += awaitRoom();
-      }
-      PackedTuple tuple = parcel.next();
-      tuple.carrier = carrier;
-      bolt.accept(tuple);
-      held = tuple.root != 0 && !tuple.acked && !tuple.failed;
-      if (sender.hooks.any()) {
-        new BoltExecuteInfo(tuple, context.getThisTaskId(), NOT_TIMED).applyOn(context);
-      }
-      if (slow) {
-        outbox.flush();
-      }
-    }
-    if (openLog != null) {
-      outbox.drain(openLog, true);
-      openLog = null;
-    }
-    appetite.record(size, System.nanoTime() - start);
-    // The time in execute says nothing about a bolt that hands its tuples on.
-    return held ? 1 : appetite.tuplesInARun();
-  }
-
-  /** Tells the sender that a parcel is done, and returns how many more are known to wait. */
-  private int report(Parcel parcel, int run) {
-    if (parcel instanceof LocalParcel.Reader local) {
-      local.window.advance(local.position, run);
-      return worker.addWaitingParcels(context.getThisTaskId(), -1);
-    }
-    if (parcel instanceof WireParcel.Reader remote && remote.window != 0) {
-      long[] note = PackingWorker.progress(remote.window, remote.position, run);
-      outbox.lock();
-      try {
-        outbox.sendNote(remote.worker, note);
-      } finally {
-        outbox.unlock();
-      }
-    }
-    return 0;
-  }
-
-  /** Takes no input while a receiver is too far behind, as Storm does. Returns the time taken. */
-  private long awaitRoom() {
-    if (outbox.hasRoom()) {
-      return 0;
-    }
-    outbox.flush();
-    long start = System.nanoTime();
-    long waited = 0;
-    while (!outbox.hasRoom()) {
-      LockSupport.parkNanos(Math.min(FIRST_PAUSE + waited / 4, LONGEST_PAUSE));
-      if (Thread.interrupted()) {
-        // Storm knows this for the end of the executor.
-        throw new IllegalStateException(new InterruptedException());
-      }
-      waited = System.nanoTime() - start;
-    }
-    return waited;
+    unpacker.execute(input);
   }
 
   /** Returns how a stream is packed, or null if it must go to Storm after a {@link #flush}. */
@@ -247,8 +115,8 @@ public final class PackedBolt {
         storms.ack(tuple.carrier);
       }
     }
-    if (sender.hooks.any()) {
-      new BoltAckInfo(tuple, context.getThisTaskId(), NOT_TIMED).applyOn(context);
+    if (sender.hooks.any() && hasAckers) {
+      new BoltAckInfo(tuple, context.getThisTaskId(), TaskHooks.NOT_TIMED).applyOn(context);
     }
   }
 
@@ -258,7 +126,9 @@ public final class PackedBolt {
     if (tuple.carrier != null) {
       storms.fail(tuple.carrier);
     }
-    new BoltFailInfo(tuple, context.getThisTaskId(), NOT_TIMED).applyOn(context);
+    if (sender.hooks.any() && hasAckers) {
+      new BoltFailInfo(tuple, context.getThisTaskId(), TaskHooks.NOT_TIMED).applyOn(context);
+    }
   }
 
   public void resetTimeout(PackedTuple tuple) {
@@ -273,7 +143,7 @@ public final class PackedBolt {
       return;
     }
     long children = tuple.getAckVal();
-    AckLog open = Thread.currentThread() == executor ? openLog : null;
+    AckLog open = Thread.currentThread() == executor ? unpacker.openLog() : null;
     if (open != null) {
       boolean loggable = verdict == RootId.ACK && tuple.anchors == null;
       // Any other receipt must follow the acks that came before it.

@@ -73,7 +73,7 @@ public final class PackedSpout {
             : Runtime.getRuntime().maxMemory() / BYTES_A_MESSAGE / spoutsHere;
     context.registerGauge("packed-acked", acked::get);
     context.registerGauge("packed-failed", failed::get);
-    settleEachSecond();
+    EverySecond.run(context, this::settle);
   }
 
   /**
@@ -98,25 +98,8 @@ public final class PackedSpout {
         : new PackedSpout(packing, settings, context, ledgers, host, storms, inbox, address);
   }
 
-  /**
-   * Storm does not call {@code nextTuple} while the topology is inactive or its queues are full,
-   * yet messages must end then too. It does go on reading old-style metrics, on the executor's
-   * thread.
-   */
-  @SuppressWarnings("deprecation")
-  private void settleEachSecond() {
-    context.registerMetric(
-        Packing.RECEIPTS,
-        () -> {
-          settle();
-          return null;
-        },
-        1);
-  }
-
   /** Acks and fails the messages that have ended. */
   public void settle() {
-    sender.hooks.hideParcels();
     // Only those that are there now, since a spout that emits in fail() could keep more coming.
     for (int left = inbox.size(); left > 0; left--) {
       pending.apply(inbox.remove());

@@ -14,6 +14,9 @@ import org.apache.storm.task.TopologyContext;
 
 /** Keeps parcels from a task's hooks. The packed task tells them of each tuple instead. */
 final class TaskHooks {
+  /** What Storm gives a hook as the latency of a tuple that it has not timed. */
+  static final long NOT_TIMED = -1;
+
   private final List<ITaskHook> hooks;
   private int blinded;
 
@@ -22,12 +25,19 @@ final class TaskHooks {
     hideParcels();
   }
 
+  /** Returns whether there is any hook. User code may add one at any time. */
   boolean any() {
-    return !hooks.isEmpty();
+    hideParcels();
+    return blinded > 0;
   }
 
-  /** Call it on the executor's thread whenever user code may have added a hook. */
   void hideParcels() {
+    if (blinded < hooks.size()) {
+      blindNewHooks();
+    }
+  }
+
+  private synchronized void blindNewHooks() {
     for (; blinded < hooks.size(); blinded++) {
       hooks.set(blinded, new BlindToParcels(hooks.get(blinded)));
     }
