@@ -60,9 +60,12 @@ class PlanTest {
 
   @Test
   void explainNamesEachEdgeThatIsLeftAloneAndWhy() {
-    String text = TunedTopology.of("t", everyKind(), Map.of()).packed().build().explain();
+    StormTopology existing = everyKind();
+    Config config = new Config();
 
-    assertThat(text)
+    TunedTopology topology = TunedTopology.of("views", existing, config).packed().build();
+
+    assertThat(topology.explain())
         .contains("from 'free' to 'window' is packed", "from 'free' to 'shell' is packed")
         .contains(
             "from 'bound' to 'relay' is not packed: it leads to bolt 'state', which has state")

@@ -1,5 +1,13 @@
 package io.stormtune.examples;
 
+import static java.util.Map.entry;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import java.util.Map;
+import java.util.stream.Stream;
+import io.stormtune.batch.TaskClock;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -14,32 +22,60 @@ import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
-/** Holds the diagram in docs/architecture.md. This module is the one that sees every block. */
+/** Holds the table in docs/architecture.md. This module is the one that sees every block. */
 class ArchitectureTest {
-  private static final List<String> PACKAGES =
-      List.of("wrap", "batch", "flow", "topology", "testing", "redis", "grouping", "metrics");
+  private static final List<String> HOSTED =
+      List.of("plan", "waiting", "ledger", "routing", "channel", "pacing", "packing");
+
+  /** The package that a layer is, with those under it, by the layers that it may use. */
+  private static final Map<String, List<String>> MAY_USE =
+      Map.ofEntries(
+          entry("plan", List.of()),
+          entry("waiting", List.of()),
+          entry("ledger", List.of("plan")),
+          entry("routing", List.of("ledger", "plan")),
+          entry("channel", List.of("ledger", "plan", "waiting")),
+          entry("pacing", List.of("routing", "ledger", "plan")),
+          entry("packing", List.of("routing", "channel", "ledger", "plan")),
+          entry("host", HOSTED),
+          entry("topology", with(HOSTED, "host")),
+          entry("batch", List.of("ledger", "plan")),
+          entry("testing", List.of("batch", "plan")),
+          entry("redis", List.of("batch", "ledger", "plan")),
+          entry("grouping", List.of("batch", "ledger", "plan")),
+          entry("metrics", with(HOSTED, "host")));
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages(PACKAGES.stream().map(name -> "io.stormtune." + name).toList());
+          .importPackages("io.stormtune")
+          .that(not(resideInAnyPackage("..examples..", "..testbed..")));
+
+  private static List<String> with(List<String> layers, String another) {
+    return Stream.concat(layers.stream(), Stream.of(another)).toList();
+  }
 
   @Test
   void importsPointOneWay() {
     LayeredArchitecture layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-    for (String name : PACKAGES) {
-      layers = layers.layer(name).definedBy("io.stormtune." + name);
+    for (String name : MAY_USE.keySet()) {
+      layers =
+          layers
+              .layer(name)
+              .definedBy("io.stormtune." + name + "..", "io.stormtune.internal." + name + "..");
     }
-    for (String name : List.of("flow", "testing", "redis", "grouping", "metrics")) {
-      layers = layers.whereLayer(name).mayOnlyAccessLayers("batch", "wrap");
+    for (Map.Entry<String, List<String>> rule : MAY_USE.entrySet()) {
+      layers =
+          rule.getValue().isEmpty()
+              ? layers.whereLayer(rule.getKey()).mayNotAccessAnyLayer()
+              : layers
+                  .whereLayer(rule.getKey())
+                  .mayOnlyAccessLayers(rule.getValue().toArray(String[]::new));
     }
+    // The clock lies in batch because the manual shows it there, but every task may read it.
     layers
-        .whereLayer("wrap")
-        .mayNotAccessAnyLayer()
-        .whereLayer("batch")
-        .mayOnlyAccessLayers("wrap")
-        .whereLayer("topology")
-        .mayOnlyAccessLayers("flow", "batch", "wrap")
+        .ignoreDependency(alwaysTrue(), equivalentTo(TaskClock.class))
+        .ensureAllClassesAreContainedInArchitecture()
         .check(LIBRARY);
   }
 
@@ -47,7 +83,7 @@ class ArchitectureTest {
   void onlyTheSinkKnowsRedis() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.stormtune.redis")
+        .resideOutsideOfPackage("io.stormtune.redis..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("redis.clients..")
@@ -62,7 +98,7 @@ class ArchitectureTest {
   @Test
   void everyPackageIsNullMarked() {
     assertThat(LIBRARY.stream().map(JavaClass::getPackage).distinct())
-        .hasSameSizeAs(PACKAGES)
+        .hasSizeGreaterThan(MAY_USE.size())
         .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
   }
 }
