@@ -110,6 +110,7 @@ public final class ClusterDemo {
     steps.begin("%s: submitting to %d workers", name, WORKERS);
     ScoringPipeline.measured(
             pipeline.tuned(new KafkaSpout<>(pipeline.kafka().build()), store), reports)
+        .packed()
         .workers(WORKERS)
         .messageTimeout(MESSAGE_TIMEOUT)
         .build()
