@@ -21,12 +21,15 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicBoltExecutor;
 import org.apache.storm.topology.IBasicBolt;
 import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.topology.IStatefulComponent;
+import org.apache.storm.topology.IWindowedBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +49,8 @@ import org.jspecify.annotations.Nullable;
  * real {@link TopologyContext} and a real metric registry. Its time stands still until {@link
  * #advance} is called, and nothing is flushed for it.
  *
- * <p>If the bolt acks or fails a tuple twice, anchors to one after acking it, or emits to an
- * undeclared stream or with the wrong number of values, every call from then on throws an {@link
+ * <p>If the bolt acks or fails a tuple twice, anchors to one after acking it, or makes an emit that
+ * Storm would refuse, every call from then on throws an {@link
  * AssertionError}, {@link #close} included. What the bolt itself throws reaches the test unchanged.
  *
  * <p>The bolt may use its collector from any thread, and any thread may read or await the results.
@@ -56,14 +59,12 @@ import org.jspecify.annotations.Nullable;
 public final class BoltHarness implements AutoCloseable {
   private final List<GlobalStreamId> inputs;
   private final Duration patience;
-  private final HarnessClock clock;
+  private final Timers timers;
   private final StormMetricRegistry registry = new StormMetricRegistry();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final TopologyContext context;
   private final RecordingCollector collector;
   private final IRichBolt bolt;
-  private final int tickSeconds;
-  private Duration sinceTick = Duration.ZERO;
   private long lastRootId;
 
   private BoltHarness(Builder builder) {
@@ -74,14 +75,19 @@ public final class BoltHarness implements AutoCloseable {
     AtomicBoolean prepared = new AtomicBoolean();
     inputs = List.copyOf(builder.inputs.keySet());
     patience = builder.patience;
-    tickSeconds = ObjectReader.getInt(config.get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS), 0);
-    clock = new HarnessClock(builder.realTime);
+    HarnessClock clock = new HarnessClock(builder.realTime);
+    timers = new Timers(clock);
     context = topology.context(config, prepared, registry);
     context.setTaskData(TaskClock.TASK_DATA_KEY, clock);
+    context.setTaskData(SteppedWindows.TIMERS, timers);
     collector = new RecordingCollector(context);
     bolt = topology.unpackBolt();
     bolt.prepare(config, context, new OutputCollector(collector));
     prepared.set(true);
+    int tickSeconds = ObjectReader.getInt(config.get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS), 0);
+    if (tickSeconds > 0) {
+      timers.every(Duration.ofSeconds(tickSeconds), () -> bolt.execute(tick(tickSeconds)));
+    }
   }
 
   /** Starts describing the surroundings of {@code bolt}. */
@@ -94,6 +100,21 @@ public final class BoltHarness implements AutoCloseable {
   public static Builder of(IBasicBolt bolt) {
     Serialization.requireSerializable(bolt, "the bolt");
     return new Builder(new BasicBoltExecutor(bolt));
+  }
+
+  /**
+   * Starts describing the surroundings of a windowed bolt. Windows of time, and watermarks, follow
+   * {@link #advance}. As in Storm, a tuple is acked when it leaves the window.
+   *
+   * @throws IllegalArgumentException if the bolt is stateful, since the harness has no checkpoints
+   */
+  public static Builder of(IWindowedBolt bolt) {
+    if (bolt instanceof IStatefulComponent) {
+      throw new IllegalArgumentException(
+          "the harness takes no checkpoints; test a stateful bolt on a LocalCluster");
+    }
+    Serialization.requireSerializable(bolt, "the bolt");
+    return new Builder(new SteppedWindows(bolt));
   }
 
   /** Executes a tuple on the first input declared, and returns it. */
@@ -112,25 +133,17 @@ public final class BoltHarness implements AutoCloseable {
   }
 
   /**
-   * Moves the bolt's {@link TaskClock} on, and executes each tick tuple that falls due on the way.
-   * A batch that falls due is written by the bolt's own thread: await its acks.
+   * Moves the bolt's {@link TaskClock} on, and executes each tick tuple and each window that falls
+   * due on the way. A batch that falls due is written by the bolt's own thread: await its acks.
+   *
+   * <p>Inside a {@link Time.SimulatedTime}, this moves Storm's {@link Time} too.
    */
   public void advance(Duration time) {
     requireRunning();
     if (time.isNegative()) {
       throw new IllegalArgumentException("time cannot go back, but was advanced by " + time);
     }
-    Duration period = Duration.ofSeconds(tickSeconds);
-    Duration left = time;
-    while (tickSeconds > 0 && sinceTick.plus(left).compareTo(period) >= 0) {
-      Duration untilTick = period.minus(sinceTick);
-      left = left.minus(untilTick);
-      sinceTick = Duration.ZERO;
-      clock.advance(untilTick.toNanos());
-      bolt.execute(tick());
-    }
-    sinceTick = sinceTick.plus(left);
-    clock.advance(left.toNanos());
+    timers.advance(time);
     collector.checkRules();
   }
 
@@ -258,10 +271,10 @@ public final class BoltHarness implements AutoCloseable {
     return MessageId.makeRootId(lastRootId, lastRootId);
   }
 
-  private Tuple tick() {
+  private Tuple tick(int seconds) {
     return new TupleImpl(
         context,
-        new Values(tickSeconds),
+        new Values(seconds),
         Constants.SYSTEM_COMPONENT_ID,
         (int) Constants.SYSTEM_TASK_ID,
         Constants.SYSTEM_TICK_STREAM_ID);
@@ -337,7 +350,7 @@ public final class BoltHarness implements AutoCloseable {
 
     /**
      * Lets the bolt's clock also run by itself, for a long test that should not have to advance it
-     * for each batch. Ticks still come only from {@link BoltHarness#advance}.
+     * for each batch. Ticks and windows still come only from {@link BoltHarness#advance}.
      */
     public Builder realTime() {
       realTime = true;

@@ -13,7 +13,6 @@ import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 import org.apache.storm.task.IOutputCollector;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
@@ -34,6 +33,7 @@ final class RecordingCollector implements IOutputCollector {
   }
 
   private final TopologyContext context;
+  private final EmitRules rules;
   private final List<Tuple> sent = new ArrayList<>();
   // By message id, as Storm does, so that a copy of a tuple stands for the original.
   private final IdentityHashMap<MessageId, State> states = new IdentityHashMap<>();
@@ -45,6 +45,7 @@ final class RecordingCollector implements IOutputCollector {
 
   RecordingCollector(TopologyContext context) {
     this.context = context;
+    this.rules = new EmitRules(context);
   }
 
   synchronized void expect(Tuple input) {
@@ -78,7 +79,11 @@ final class RecordingCollector implements IOutputCollector {
   }
 
   @Override
-  public synchronized void reportError(Throwable error) {
+  public synchronized void reportError(@Nullable Throwable error) {
+    if (error == null) {
+      broke("reported null as an error");
+      return;
+    }
     errors.add(error);
     notifyAll();
   }
@@ -175,13 +180,10 @@ final class RecordingCollector implements IOutputCollector {
 
   private synchronized void record(
       String stream, @Nullable Collection<Tuple> anchors, List<Object> values, OptionalInt task) {
-    if (!context.getThisStreams().contains(stream)) {
-      broke("emitted to the stream '" + stream + "', but declares " + context.getThisStreams());
+    String refusal = rules.refusal(stream, anchors, values, task.isPresent());
+    if (refusal != null) {
+      broke(refusal);
       return;
-    }
-    Fields fields = context.getThisOutputFields(stream);
-    if (values.size() != fields.size()) {
-      broke("emitted " + values + " to the stream '" + stream + "', whose fields are " + fields);
     }
     List<Tuple> inputs = anchors == null ? List.of() : List.copyOf(anchors);
     for (Tuple anchor : inputs) {

@@ -16,6 +16,7 @@ import org.apache.storm.generated.Bolt;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.Grouping;
+import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.NullStruct;
 import org.apache.storm.generated.SpoutSpec;
 import org.apache.storm.generated.StormTopology;
@@ -28,6 +29,7 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.utils.ThriftTopologyUtils;
 import org.apache.storm.utils.Utils;
+import org.apache.storm.validation.ConfigValidation;
 
 /** What a worker would know of a topology of one bolt, whose neighbours are only declared. */
 final class SingleBoltTopology {
@@ -69,6 +71,11 @@ final class SingleBoltTopology {
     this.boltId = boltId;
     this.topology = builder.createTopology();
     this.bolt = Objects.requireNonNull(topology.get_bolts().get(boltId));
+    try {
+      StormCommon.validateBasic(topology);
+    } catch (InvalidTopologyException e) {
+      throw new IllegalArgumentException("Storm would refuse the bolt: " + e.get_msg(), e);
+    }
     inputs.forEach(this::declareSource);
   }
 
@@ -100,6 +107,7 @@ final class SingleBoltTopology {
     if (!Utils.isValidConf(submitted)) {
       throw new IllegalArgumentException("Storm takes only configuration that survives as JSON");
     }
+    ConfigValidation.validateTopoConf(submitted);
     Map<String, Object> config = new HashMap<>(STORM_DEFAULTS);
     config.put(Config.STORM_CLUSTER_MODE, "local");
     config.putAll(Utils.fromCompressedJsonConf(Utils.toCompressedJsonConf(submitted)));

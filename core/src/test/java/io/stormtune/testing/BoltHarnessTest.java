@@ -52,8 +52,24 @@ class BoltHarnessTest {
     }
   }
 
+  @Test
+  void refusesIdsAndSettingsThatStormRefuses() {
+    Script idle = (bolt, input) -> {};
+    ScriptedBolt reserved = new ScriptedBolt(idle).withDirectStream("__mine");
+
+    assertThatThrownBy(() -> BoltHarness.of(reserved).input("n").start())
+        .hasMessageContaining("__mine is not a valid stream id");
+    assertThatThrownBy(() -> harness(idle).componentId("__mine").start())
+        .hasMessageContaining("__mine is not a valid component id");
+    assertThatThrownBy(() -> harness(idle).config("topology.workers", "two").start())
+        .hasMessageContaining("TOPOLOGY_WORKERS");
+  }
+
   static Stream<Arguments> brokenRules() {
     return Stream.of(
+        rule(
+            "called emitDirect on the stream 'default', which is not direct",
+            (bolt, input) -> bolt.out.emitDirect(1, new Values(1))),
         rule(
             "acked [1], which it had already acked",
             (bolt, input) -> List.of(input, input).forEach(bolt.out::ack)),

@@ -18,6 +18,7 @@ final class ScriptedBolt extends BaseRichBolt {
 
   private final Script script;
   private final HashMap<String, Object> ownConfig = new HashMap<>();
+  private String directStream;
   transient Map<String, Object> config;
   transient TopologyContext context;
   transient OutputCollector out;
@@ -28,6 +29,11 @@ final class ScriptedBolt extends BaseRichBolt {
 
   ScriptedBolt with(String key, Object value) {
     ownConfig.put(key, value);
+    return this;
+  }
+
+  ScriptedBolt withDirectStream(String id) {
+    directStream = id;
     return this;
   }
 
@@ -47,6 +53,9 @@ final class ScriptedBolt extends BaseRichBolt {
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
     declarer.declare(new Fields("value"));
     declarer.declareStream("side", new Fields("value"));
+    if (directStream != null) {
+      declarer.declareStream(directStream, true, new Fields("value"));
+    }
   }
 
   @Override

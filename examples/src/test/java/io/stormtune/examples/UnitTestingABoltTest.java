@@ -15,6 +15,13 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.Test;
+import java.util.Map;
+import org.apache.storm.task.OutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.IWindowedBolt;
+import org.apache.storm.topology.base.BaseWindowedBolt;
+import org.apache.storm.utils.Time;
+import org.apache.storm.windowing.TupleWindow;
 
 /** Testing bolts with {@link BoltHarness}: no cluster, and no sleeping. */
 class UnitTestingABoltTest {
@@ -53,6 +60,61 @@ class UnitTestingABoltTest {
       Emit letter = harness.emitted(BatchingBolt.DEAD_LETTER_STREAM).get(0);
       assertThat(letter.values().get(0)).isEqualTo(List.of("not a number"));
       assertThat(harness.metric("rejected", Counter.class).getCount()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void closesAWindowWhenItsTimeIsUp() {
+    IWindowedBolt bolt = new CountBolt().withTumblingWindow(BaseWindowedBolt.Duration.seconds(10));
+    try (BoltHarness harness = BoltHarness.of(bolt).input("page").start()) {
+      harness.send("/home");
+      harness.send("/docs");
+
+      harness.advance(Duration.ofSeconds(10));
+
+      assertThat(harness.emitted()).flatExtracting(Emit::values).containsExactly(2);
+    }
+  }
+
+  @Test
+  void movesStormsOwnClock() {
+    try (Time.SimulatedTime unused = new Time.SimulatedTime();
+        BoltHarness harness = BoltHarness.of(new StampBolt()).input("page").start()) {
+      harness.advance(Duration.ofSeconds(3));
+      harness.send("/home");
+
+      assertThat(harness.emitted().get(0).values()).containsExactly("/home", 3_000L);
+    }
+  }
+
+  static final class CountBolt extends BaseWindowedBolt {
+    private transient OutputCollector collector;
+
+    @Override
+    public void prepare(Map<String, Object> config, TopologyContext context, OutputCollector out) {
+      collector = out;
+    }
+
+    @Override
+    public void execute(TupleWindow window) {
+      collector.emit(new Values(window.get().size()));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("views"));
+    }
+  }
+
+  static final class StampBolt extends BaseBasicBolt {
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      collector.emit(new Values(input.getValue(0), Time.currentTimeMillis()));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("page", "time"));
     }
   }
 
