@@ -50,8 +50,8 @@ import org.jspecify.annotations.Nullable;
  * #advance} is called, and nothing is flushed for it.
  *
  * <p>If the bolt acks or fails a tuple twice, anchors to one after acking it, or makes an emit that
- * Storm would refuse, every call from then on throws an {@link
- * AssertionError}, {@link #close} included. What the bolt itself throws reaches the test unchanged.
+ * Storm would refuse, every call from then on throws an {@link AssertionError}, {@link #close}
+ * included. What the bolt itself throws reaches the test unchanged.
  *
  * <p>The bolt may use its collector from any thread, and any thread may read or await the results.
  * Only one thread at a time may send or advance.

@@ -1,12 +1,13 @@
 package io.stormtune.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import io.stormtune.batch.BatchingBolt;
 import io.stormtune.testbed.LocalStorm;
+import io.stormtune.testing.ScriptedBolt.Script;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,8 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicBoltExecutor;
 import org.apache.storm.topology.BasicOutputCollector;
@@ -24,25 +28,21 @@ import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.OutputFieldsGetter;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.WindowedBoltExecutor;
 import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.topology.base.BaseWindowedBolt;
+import org.apache.storm.topology.base.BaseWindowedBolt.Count;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.TupleUtils;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import io.stormtune.testing.ScriptedBolt.Script;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import org.apache.storm.task.OutputCollector;
-import org.apache.storm.topology.WindowedBoltExecutor;
-import org.apache.storm.topology.base.BaseWindowedBolt;
-import org.apache.storm.topology.base.BaseWindowedBolt.Count;
 import org.apache.storm.windowing.TupleWindow;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 /** Runs the same bolts on the same input in a harness and in Storm, and compares all they do. */
 @Tag("slow")
@@ -87,7 +87,8 @@ class AgreesWithLocalClusterTest {
             "tumbling-count", new ShowsWindows().withTumblingWindow(Count.of(2)),
             "sliding-count", new ShowsWindows().withWindow(Count.of(3), Count.of(2)),
             "event-time", byEventTime().withTumblingWindow(millis(2_000)),
-            "event-slide", byEventTime().withWindow(millis(3_000), millis(1_000)).withLag(millis(900)),
+            "event-slide",
+                byEventTime().withWindow(millis(3_000), millis(1_000)).withLag(millis(900)),
             "event-count", byEventTime().withWindow(Count.of(3), Count.of(2)),
             "arrival-time", new ShowsNewTuples().withWindow(millis(2_000), millis(500)));
     List<String> inHarness = new ArrayList<>();
@@ -275,7 +276,8 @@ class AgreesWithLocalClusterTest {
   }
 
   private static BaseWindowedBolt byEventTime() {
-    return new ShowsWindows().withTimestampExtractor(tuple -> 10_000 + 1_000L * tuple.getInteger(0));
+    return new ShowsWindows()
+        .withTimestampExtractor(tuple -> 10_000 + 1_000L * tuple.getInteger(0));
   }
 
   private static BaseWindowedBolt.Duration millis(int millis) {
@@ -292,7 +294,8 @@ class AgreesWithLocalClusterTest {
 
     @Override
     public void execute(TupleWindow window) {
-      collector.emit(new Values(window.get().stream().map(it -> it.getValue(0)).toList().toString()));
+      collector.emit(
+          new Values(window.get().stream().map(it -> it.getValue(0)).toList().toString()));
     }
 
     @Override

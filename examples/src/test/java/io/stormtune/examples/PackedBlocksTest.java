@@ -118,7 +118,9 @@ class PackedBlocksTest {
         .fieldsGrouping("totals", new Fields("page"));
 
     try (var unused = submitPacked()) {
-      await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(SEEN).isEqualTo(EXPECTED));
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .untilAsserted(() -> assertThat(SEEN).isEqualTo(EXPECTED));
       awaitAcks();
     }
     assertThat(FAILED).isEmpty();

@@ -8,20 +8,20 @@ import io.stormtune.testing.BoltHarness;
 import io.stormtune.testing.Emit;
 import java.time.Duration;
 import java.util.List;
-import org.apache.storm.topology.BasicOutputCollector;
-import org.apache.storm.topology.OutputFieldsDeclarer;
-import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.tuple.Fields;
-import org.apache.storm.tuple.Tuple;
-import org.apache.storm.tuple.Values;
-import org.junit.jupiter.api.Test;
 import java.util.Map;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.IWindowedBolt;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseWindowedBolt;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Time;
 import org.apache.storm.windowing.TupleWindow;
+import org.junit.jupiter.api.Test;
 
 /** Testing bolts with {@link BoltHarness}: no cluster, and no sleeping. */
 class UnitTestingABoltTest {
