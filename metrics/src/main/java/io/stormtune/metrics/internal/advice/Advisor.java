@@ -63,16 +63,16 @@ public final class Advisor {
     }
     seen.sustained().spouts().forEach(spout -> checkSilence(spout.id(), spout.silentTasks()));
     seen.sustained().bolts().forEach(bolt -> checkSilence(bolt.id(), bolt.silentTasks()));
-    if (advice.stream().anyMatch(item -> item.cause().isAlarm())) {
-      // What reaches a bolt while another is in trouble is no guide to its size.
-      advice.removeIf(item -> !item.cause().isAlarm());
-    }
     sortAdvice();
     if (settledIn) {
       advice.addAll(new WorkerAdvisor(figures, layout.resources(), rebalance).advise());
       advice.addAll(new SpoutAdvisor(seen, bolts, advice).advise());
       sortAdvice();
       noteWaits();
+    }
+    if (advice.stream().anyMatch(item -> item.cause().isAlarm())) {
+      // What reaches a bolt while another is in trouble is no guide to its size.
+      advice.removeIf(item -> !item.cause().isAlarm());
     }
     noteMissingData(settledIn);
     noteLimits();

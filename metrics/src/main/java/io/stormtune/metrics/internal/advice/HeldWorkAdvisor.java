@@ -36,8 +36,10 @@ final class HeldWorkAdvisor {
   }
 
   private Optional<Advice> slowStore(Figures.Store store) {
+    // With both its batches full, the bolt waits in execute.
     boolean buffersFull =
-        view.isSaturated() && Math.max(store.waitingMicros(), bolt.timeToAck().p50()) >= 100_000;
+        (view.isSaturated() || bolt.stuck() != null || bolt.service().max() >= SLOWDOWN_MICROS)
+            && Math.max(store.waitingMicros(), bolt.timeToAck().p50()) >= 100_000;
     Optional<Figures.Spout> throttled = view.throttledSource();
     if (store.load() < BUSY_STORE || !(buffersFull || fallsBehind() || throttled.isPresent())) {
       return Optional.empty();
@@ -82,7 +84,7 @@ final class HeldWorkAdvisor {
   /** Finds a bolt that lets messages time out, where no slowness explains that. */
   Optional<Advice> missingAcks() {
     Figures.Bolt whole = view.whole();
-    if (whole.held().overdue() == 0 || whole.timeToAck().p99() >= timeoutMicros * 0.9) {
+    if (whole.held().overdue() == 0 || (!view.isWindowedOrStateful() && whole.timeToAck().p99() >= timeoutMicros * 0.9)) {
       return Optional.empty();
     }
     return found(

@@ -106,7 +106,7 @@ final class SpoutAdvisor {
     if (unread.frame() != null) {
       // Some spouts sleep between looks at a quiet source, which does no harm until acks wait too
       // long.
-      return unread.micros() < Math.min(timeoutMicros, 60e6)
+      return unread.micros() < Math.min(timeoutMicros / 2, 60e6)
           ? Optional.empty()
           : Optional.of(
               new Advice(
@@ -146,8 +146,11 @@ final class SpoutAdvisor {
     Distribution acked = spout.completeLatency();
     long queued = after(spout).mapToLong(bolt -> bolt.whole().delay().p99()).max().orElse(0);
     boolean gathered = after(spout).anyMatch(BoltView::gathers);
-    // The time in a window is the same from one to the next, and so needs less of a margin.
-    double near = timeoutMicros * (gathered && queued < timeoutMicros / 4 ? 0.9 : 0.5);
+    Optional<Advice> culprit = culprit(spout);
+    // The time in a window does not vary, and a queue with no bottleneck behind it is passing.
+    boolean lasting = culprit.isPresent() || spout.isAtPendingLimit();
+    boolean harmless = queued >= timeoutMicros / 4 ? !lasting : gathered;
+    double near = timeoutMicros * (harmless ? 0.9 : 0.5);
     if (spout.timedOut() == 0 && acked.p99() < near) {
       return Optional.empty();
     }
@@ -160,7 +163,6 @@ final class SpoutAdvisor {
             + "; the timeout is "
             + time(timeoutMicros)
             + ".";
-    Optional<Advice> culprit = culprit(spout);
     long latency = Math.max(acked.p99(), queued);
     boolean slow = latency >= timeoutMicros / 2;
     boolean backlog =

@@ -116,7 +116,7 @@ final class FigureCalculator {
                 log ->
                     log.standstill(
                         messages(log.last()).unreadNanos(), messages(log.last()).frame()))
-            .filter(unread -> unread.micros() > 0)
+            .filter(unread -> unread.micros() >= 1_000_000)
             .max(Comparator.comparingLong(Figures.Standstill::micros))
             .orElse(null),
         latest.stream().map(Messages::kafkaPartitions).toList());

@@ -31,11 +31,12 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
   private static final long QUICK_CALL_NANOS = 5_000;
 
   private final boolean multilang;
-  private final boolean storesTuples;
+  private final boolean stateful;
   private final BitSet localTasks = new BitSet();
   private final Map<String, Map<String, EdgeMeter>> edges = new HashMap<>();
   private final TaskMetrics.Tally failed;
   private final OutcomeMeter outcomes = new OutcomeMeter();
+  private final PlainCopies copies = new PlainCopies();
   private final RunTimer ticks = new RunTimer();
   private final RunTimer windows = new RunTimer();
 
@@ -55,10 +56,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
     super(task, collector);
     TopologyContext context = task.context();
     this.multilang = task.kind() == ComponentKind.MULTILANG;
-    // Storm's state store refuses a subclass of its tuple, and a window emits late tuples as
-    // values.
-    this.storesTuples =
-        task.kind() == ComponentKind.STATEFUL || task.kind() == ComponentKind.WINDOWED;
+    this.stateful = task.kind() == ComponentKind.STATEFUL;
     this.failed = metrics.counter("failed");
     this.processFreeAt = clock.nanoTime();
     context.getThisWorkerTasks().stream().filter(id -> id >= 0).forEach(localTasks::set);
@@ -69,7 +67,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
             .put(id.get_streamId(), new EdgeMeter(id, context, localTasks, multilang, metrics));
       }
     }
-    if (storesTuples) {
+    if (stateful || task.kind() == ComponentKind.WINDOWED) {
       TimedWindows.install(bolt, windows, clock);
     }
   }
@@ -101,7 +99,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
       bolt.execute(given);
       return;
     }
-    boolean ackCountsAtEnd = quick && !storesTuples;
+    boolean ackCountsAtEnd = quick && !stateful;
     quickTuple = ackCountsAtEnd ? given : null;
     callStart.setOpaque(start);
     bolt.execute(given);
@@ -151,15 +149,15 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
       edge.recordDelay(delay, localTasks.get(input.getSourceTask()), now);
       values = StampedValues.strip(values);
     }
-    if (!storesTuples && input instanceof TupleImpl original) {
+    if (!stateful && input instanceof TupleImpl original) {
       return new TimedTuple(original, values, unstamped, edge, delay, now);
     }
-    return edge.isStamped() ? unstamped.copyOf(input, values) : input;
+    return edge.isStamped() ? copies.of(input, unstamped.copyOf(input, values)) : input;
   }
 
   @Override
   public Tuple original(Tuple held) {
-    return TimedTuple.original(held);
+    return stateful ? copies.original(held) : TimedTuple.original(held);
   }
 
   @Override
@@ -172,7 +170,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
       quickTuple = null;
     } else if (held instanceof TimedTuple timed) {
       recordSettled(timed.edge(), timed.delay(), timed.start());
-    } else if (held instanceof PackedTuple packed && !storesTuples) {
+    } else if (held instanceof PackedTuple packed) {
       EdgeMeter edge = find(packed);
       if (edge != null) {
         long start = packed.startedAt();

@@ -63,7 +63,7 @@ public final class SampleCourier {
     Sampler outlet = null;
     for (Sampler sampler : samplers) {
       try {
-        if (sampler.isOverdue()) {
+        if (sampler.check()) {
           outlet = outlet == null ? outlet() : outlet;
           if (outlet != null) {
             outlet.send(sampler.takeUnasked());

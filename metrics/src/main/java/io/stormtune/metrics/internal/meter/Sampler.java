@@ -99,8 +99,11 @@ public final class Sampler {
     }
   }
 
-  synchronized boolean isOverdue() {
-    return meter.clock.nanoTime() - lastSample > periodNanos() * 5 / 4;
+  /** Lets the meter look at its task, and returns whether a sample is overdue. */
+  synchronized boolean check() {
+    long now = meter.clock.nanoTime();
+    meter.look(now);
+    return now - lastSample > periodNanos() * 5 / 4;
   }
 
   /** Returns a sample as Storm would send it. */

@@ -31,12 +31,13 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
   private boolean full;
 
   // The sampler's own.
-  private long sampledSteps;
+  private long seenSteps;
   private long sampledPendingNanos;
-  private long unreadNanos;
+  private long lastSeenPolling;
 
   SpoutMeter(HostedTask task) {
     super(task, null);
+    this.lastSeenPolling = clock.nanoTime();
     this.ids = new StampedIds(task.settings().conf());
     this.fixedLimit = task.settings().fixedPendingLimit();
     this.timeoutNanos = task.settings().timeoutNanos();
@@ -111,10 +112,18 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
   }
 
   @Override
-  TaskSample.Work takeSample(long now, long nanos) {
+  void look(long now) {
     long steps = pollSteps.getOpaque();
-    unreadNanos = active && steps == sampledSteps ? unreadNanos + nanos : 0;
-    sampledSteps = steps;
+    if (steps != seenSteps || !active) {
+      seenSteps = steps;
+      lastSeenPolling = now;
+    }
+  }
+
+  @Override
+  TaskSample.Work takeSample(long now, long nanos) {
+    look(now);
+    long unreadNanos = now - lastSeenPolling;
     long newPendingNanos = pendingNanos.getOpaque() - sampledPendingNanos;
     sampledPendingNanos += newPendingNanos;
     return new TaskSample.SpoutWork(
@@ -128,7 +137,7 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
             task.pacer() != null,
             atLimit.take(now).nanos(),
             unreadNanos,
-            unreadNanos > 0 && steps % 2 == 1 ? frame() : null,
+            unreadNanos >= nanos / 2 && seenSteps % 2 == 1 ? frame() : null,
             unstamped.kafkaPartitions()));
   }
 }

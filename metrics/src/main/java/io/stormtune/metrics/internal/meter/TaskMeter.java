@@ -40,6 +40,9 @@ abstract class TaskMeter implements Probe.OfTask {
    */
   abstract TaskSample.Work takeSample(long now, long nanos);
 
+  /** Runs a few times between samples, under the same lock, for what is too costly to time. */
+  void look(long now) {}
+
   @Override
   public final TopologyContext contextFor(TopologyContext storms) {
     return unstamped;

@@ -111,7 +111,7 @@ public record TaskSample(
    * @param pendingNanos the time from emit to ack or fail, summed over the messages
    * @param atLimitNanos the time for which the pending limit was all but used up
    * @param unreadNanos for how long the active spout has not been asked for a tuple, or has not
-   *     answered, in whole samples
+   *     answered
    * @param frame the line of code that it is at, if it has not answered
    */
   public record Messages(
