@@ -50,10 +50,12 @@ final class Actors {
 
     /** Acts from another thread of the task. */
     void later(double millis, Runnable action) {
-      executor.later(millis, () -> {
-        action.run();
-        out.flush();
-      });
+      executor.later(
+          millis,
+          () -> {
+            action.run();
+            out.flush();
+          });
     }
   }
 
@@ -71,10 +73,11 @@ final class Actors {
   }
 
   static Role works(DoubleSupplier millis) {
-    return stage -> tuple -> {
-      stage.executor().spend(millis.getAsDouble());
-      stage.pass(tuple);
-    };
+    return stage ->
+        tuple -> {
+          stage.executor().spend(millis.getAsDouble());
+          stage.pass(tuple);
+        };
   }
 
   /** Hands each tuple to the first free thread of a pool. */
@@ -92,14 +95,15 @@ final class Actors {
 
   /** Acks at once, and works on each tick. */
   static Role ticks(DoubleSupplier tickMillis) {
-    return stage -> tuple -> {
-      if (TupleUtils.isTick(tuple)) {
-        stage.executor().spend(tickMillis.getAsDouble());
-      } else {
-        stage.executor().spend(0.05);
-        stage.pass(tuple);
-      }
-    };
+    return stage ->
+        tuple -> {
+          if (TupleUtils.isTick(tuple)) {
+            stage.executor().spend(tickMillis.getAsDouble());
+          } else {
+            stage.executor().spend(0.05);
+            stage.pass(tuple);
+          }
+        };
   }
 
   /** Acks all that it holds at a tick, or when it has {@code most}. */
@@ -143,9 +147,13 @@ final class Actors {
       while (nextArrival <= scene.now()) {
         double rate = scene.rate * scene.input.applyAsDouble((double) nextArrival / SECOND);
         if (rate > 0) {
-          waiting.add(arrivals.nextDouble() < scene.hotShare.getAsDouble() ? 0 : arrivals.nextInt(1_000_000));
+          waiting.add(
+              arrivals.nextDouble() < scene.hotShare.getAsDouble()
+                  ? 0
+                  : arrivals.nextInt(1_000_000));
         }
-        nextArrival += rate == 0 ? 10 * MILLI : (long) (Simulation.exponential(arrivals) * SECOND / rate);
+        nextArrival +=
+            rate == 0 ? 10 * MILLI : (long) (Simulation.exponential(arrivals) * SECOND / rate);
       }
       Integer key = waiting.poll();
       if (key != null) {
@@ -177,7 +185,9 @@ final class Actors {
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
-      Stage stage = new Stage((Scene) context.getTaskData(SCENE), (Executor) context.getTaskData(STAGE), out, this);
+      Stage stage =
+          new Stage(
+              (Scene) context.getTaskData(SCENE), (Executor) context.getTaskData(STAGE), out, this);
       execute = ((Role) context.getTaskData(ROLE)).on(stage);
     }
 
@@ -207,16 +217,28 @@ final class Actors {
       return gate.getComponentConfiguration();
     }
 
-    /** Closes a window every {@code seconds}, or as soon after as it can. As in Storm, the next one acks it. */
+    /**
+     * Closes a window every {@code seconds}, or as soon after as it can. As in Storm, the next one
+     * acks it.
+     */
     static Role every(int seconds, DoubleSupplier millisATuple) {
       return stage -> {
         List<Tuple> filling = new ArrayList<>();
-        stage.later(seconds * 1e3, () -> ((WindowedBolt) stage.bolt()).close(stage, filling, List.of(), seconds * 1e3, millisATuple));
+        stage.later(
+            seconds * 1e3,
+            () ->
+                ((WindowedBolt) stage.bolt())
+                    .close(stage, filling, List.of(), seconds * 1e3, millisATuple));
         return filling::add;
       };
     }
 
-    private void close(Stage stage, List<Tuple> filling, List<Tuple> expired, double slide, DoubleSupplier millisATuple) {
+    private void close(
+        Stage stage,
+        List<Tuple> filling,
+        List<Tuple> expired,
+        double slide,
+        DoubleSupplier millisATuple) {
       List<Tuple> window = List.copyOf(filling);
       filling.clear();
       expired.forEach(stage.out()::ack);
@@ -225,11 +247,19 @@ final class Actors {
       timer.setDaemon(true);
       timer.start();
       gate.entered.acquireUninterruptibly();
-      stage.later(work, () -> {
-        gate.done.release();
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofNanos(100_000)).pollInSameThread().until(() -> !timer.isAlive());
-        stage.later(Math.max(0, slide - work), () -> close(stage, filling, window, slide, millisATuple));
-      });
+      stage.later(
+          work,
+          () -> {
+            gate.done.release();
+            await()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofNanos(100_000))
+                .pollInSameThread()
+                .until(() -> !timer.isAlive());
+            stage.later(
+                Math.max(0, slide - work),
+                () -> close(stage, filling, window, slide, millisATuple));
+          });
     }
   }
 

@@ -329,6 +329,7 @@ class AdvisorTest {
                         task,
                         task % executors,
                         "host:6700",
+                        60,
                         1_000,
                         rate / tasks,
                         rate / tasks / 100,

@@ -37,12 +37,15 @@ final class Scene {
 
   DoubleSupplier hotShare = () -> 0;
   boolean messageIds = true;
+  boolean audited = true;
   boolean sourceHangs;
   double startSeconds;
   int tickSeconds;
   IRichBolt bolt = new Actors.Bolt();
   Consumer<BoltDeclarer> grouping = work -> work.fieldsGrouping("source", new Fields("key"));
   Actors.Role role = Actors.works(() -> 0.1);
+
+  Consumer<TopologyBuilder> more = builder -> {};
 
   long mendedAt = Long.MAX_VALUE;
   long acked;
@@ -90,7 +93,8 @@ final class Scene {
     if (packed) {
       topology = TunedTopology.of("orders", topology, conf).packed().build().stormTopology();
     }
-    try (SimulatedWorker simulated = new SimulatedWorker(topology, conf, interval, random.nextLong())) {
+    try (SimulatedWorker simulated =
+        new SimulatedWorker(topology, conf, interval, random.nextLong())) {
       worker = simulated;
       for (SimulatedWorker.Executor executor : worker.executors()) {
         boolean work = executor.task.component.equals("work");
@@ -111,8 +115,11 @@ final class Scene {
     if (tickSeconds > 0) {
       work.addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, tickSeconds);
     }
-    builder.setBolt("audit", new Actors.Bolt()).shuffleGrouping("source");
+    if (audited) {
+      builder.setBolt("audit", new Actors.Bolt()).shuffleGrouping("source");
+    }
     builder.setBolt("out", new Actors.Bolt()).shuffleGrouping("work");
+    more.accept(builder);
     return builder.createTopology();
   }
 }

@@ -39,7 +39,12 @@ final class SimulatedStore implements Consumer<Tuple> {
   private long deadLetters;
   private String lastError;
 
-  private SimulatedStore(Actors.Stage stage, DoubleUnaryOperator millisForBatch, int mostTuples, Fault fault, double badShare) {
+  private SimulatedStore(
+      Actors.Stage stage,
+      DoubleUnaryOperator millisForBatch,
+      int mostTuples,
+      Fault fault,
+      double badShare) {
     this.stage = stage;
     this.millisForBatch = millisForBatch;
     this.mostTuples = mostTuples;
@@ -91,7 +96,8 @@ final class SimulatedStore implements Consumer<Tuple> {
       stage.later(200, () -> answer(batch));
       return;
     }
-    batch.forEach(tuple -> settle(tuple, stage.scene().random.nextDouble() < badShare ? now : Fault.NONE));
+    batch.forEach(
+        tuple -> settle(tuple, stage.scene().random.nextDouble() < badShare ? now : Fault.NONE));
     writing = false;
     busyNanos += stage.scene().now() - writingSince;
     if (filling.size() >= 10) {
@@ -115,6 +121,15 @@ final class SimulatedStore implements Consumer<Tuple> {
 
   private StoreStatus status() {
     long waiting = writing ? stage.scene().now() - writingSince : 0;
-    return new StoreStatus(NAME, waiting, busyNanos + waiting, failing, stored, duplicates, rejected, deadLetters, lastError);
+    return new StoreStatus(
+        NAME,
+        waiting,
+        busyNanos + waiting,
+        failing,
+        stored,
+        duplicates,
+        rejected,
+        deadLetters,
+        lastError);
   }
 }

@@ -52,8 +52,9 @@ import org.apache.storm.utils.ThriftTopologyUtils;
 import org.apache.storm.utils.Time;
 
 /**
- * Plays Storm's part for a topology in one worker, on set clocks: queues, groupings, the acker, ticks
- * and the calls for samples. The hosts, the packing, the meters and the report are the real ones.
+ * Plays Storm's part for a topology in one worker, on set clocks: queues, groupings, the acker,
+ * ticks and the calls for samples. The hosts, the packing, the meters and the report are the real
+ * ones.
  *
  * <p>It has one thread. A bolt spends time by moving its own clock ahead, and takes its next tuple
  * when the others have caught up.
@@ -124,10 +125,12 @@ final class SimulatedWorker implements AutoCloseable {
   }
 
   void every(long first, long period, Runnable action) {
-    at(first, () -> {
-      every(first + period, period, action);
-      action.run();
-    });
+    at(
+        first,
+        () -> {
+          every(first + period, period, action);
+          action.run();
+        });
   }
 
   @Override
@@ -166,13 +169,23 @@ final class SimulatedWorker implements AutoCloseable {
 
   private void subscribe(String id, Bolt bolt) {
     List<Integer> tasks = context.getComponentTasks(id);
-    bolt.get_common().get_inputs().forEach((stream, declared) -> {
-      CustomStreamGrouping grouping =
-          declared.is_set_shuffle()
-              ? new Shuffle(random, tasks)
-              : GrouperFactory.mkGrouper(context, stream.get_componentId(), stream.get_streamId(), context.getComponentOutputFields(stream), declared, tasks, worker.conf);
-      groupings.computeIfAbsent(stream, key -> new ArrayList<>()).add(grouping);
-    });
+    bolt.get_common()
+        .get_inputs()
+        .forEach(
+            (stream, declared) -> {
+              CustomStreamGrouping grouping =
+                  declared.is_set_shuffle()
+                      ? new Shuffle(random, tasks)
+                      : GrouperFactory.mkGrouper(
+                          context,
+                          stream.get_componentId(),
+                          stream.get_streamId(),
+                          context.getComponentOutputFields(stream),
+                          declared,
+                          tasks,
+                          worker.conf);
+              groupings.computeIfAbsent(stream, key -> new ArrayList<>()).add(grouping);
+            });
   }
 
   private synchronized void timeOut(long emittedBefore) {
@@ -209,14 +222,16 @@ final class SimulatedWorker implements AutoCloseable {
 
     void end(long time, boolean acked) {
       messages.remove(root);
-      spout.enqueue(time, () -> {
-        spout.pending--;
-        if (acked) {
-          spout.spout.ack(id);
-        } else {
-          spout.spout.fail(id);
-        }
-      });
+      spout.enqueue(
+          time,
+          () -> {
+            spout.pending--;
+            if (acked) {
+              spout.spout.ack(id);
+            } else {
+              spout.spout.fail(id);
+            }
+          });
     }
   }
 
@@ -251,7 +266,13 @@ final class SimulatedWorker implements AutoCloseable {
       }
       task.metrics.forEach((seconds, byTask) -> repeat(seconds, () -> sample(byTask.get(id))));
       if (tickSeconds > 0) {
-        Tuple tick = new TupleImpl(task.context, List.of(tickSeconds), Constants.SYSTEM_COMPONENT_ID, -1, Constants.SYSTEM_TICK_STREAM_ID);
+        Tuple tick =
+            new TupleImpl(
+                task.context,
+                List.of(tickSeconds),
+                Constants.SYSTEM_COMPONENT_ID,
+                -1,
+                Constants.SYSTEM_TICK_STREAM_ID);
         repeat(tickSeconds, () -> bolt.execute(tick));
       }
       work();
@@ -269,10 +290,12 @@ final class SimulatedWorker implements AutoCloseable {
 
     /** Does what another thread of the task would, some time from now. */
     void later(double millis, Runnable action) {
-      at(Math.max(now, task.clock.nanoTime()) + (long) (millis * MILLI), () -> {
-        catchUp(now);
-        action.run();
-      });
+      at(
+          Math.max(now, task.clock.nanoTime()) + (long) (millis * MILLI),
+          () -> {
+            catchUp(now);
+            action.run();
+          });
     }
 
     private void repeat(int seconds, Runnable action) {
@@ -284,12 +307,14 @@ final class SimulatedWorker implements AutoCloseable {
     }
 
     private void enqueue(long time, Runnable action) {
-      at(time, () -> {
-        queue.add(action);
-        if (!busy) {
-          work();
-        }
-      });
+      at(
+          time,
+          () -> {
+            queue.add(action);
+            if (!busy) {
+              work();
+            }
+          });
     }
 
     private void work() {
@@ -330,14 +355,17 @@ final class SimulatedWorker implements AutoCloseable {
       synchronized (SimulatedWorker.this) {
         emits++;
         List<Integer> receivers = new ArrayList<>();
-        for (CustomStreamGrouping grouping : groupings.getOrDefault(new GlobalStreamId(task.component, stream), List.of())) {
+        for (CustomStreamGrouping grouping :
+            groupings.getOrDefault(new GlobalStreamId(task.component, stream), List.of())) {
           receivers.addAll(grouping.chooseTasks(id, values));
         }
         for (int receiver : receivers) {
           Map<Long, Long> anchors = new HashMap<>();
           roots.forEach(root -> anchors.put(root, 1L));
           tracked(roots).forEach(message -> message.unacked++);
-          Tuple tuple = new TupleImpl(task.context, values, task.component, id, stream, MessageId.makeId(anchors));
+          Tuple tuple =
+              new TupleImpl(
+                  task.context, values, task.component, id, stream, MessageId.makeId(anchors));
           Executor target = executors.get(receiver);
           target.enqueue(task.clock.nanoTime(), () -> target.bolt.execute(tuple));
         }
@@ -362,7 +390,10 @@ final class SimulatedWorker implements AutoCloseable {
     @Override
     public List<Integer> emit(String stream, List<Object> values, Object messageId) {
       synchronized (SimulatedWorker.this) {
-        return send(stream, values, messageId == null ? Set.of() : Set.of(new Message(this, messageId).root));
+        return send(
+            stream,
+            values,
+            messageId == null ? Set.of() : Set.of(new Message(this, messageId).root));
       }
     }
 

@@ -16,11 +16,9 @@ import java.io.InvalidClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.metric.LoggingMetricsConsumer;
 import org.apache.storm.topology.TopologyBuilder;
@@ -99,7 +97,7 @@ class TuningReportTest {
     Report report = new Simulation(500, (task, random) -> 10).named(AWKWARD).run(4, 1);
     new ReportFiles(folder).write(report);
 
-    String dom = chromium(folder.resolve("orders.html"));
+    String dom = Programs.chromium(folder, folder.resolve("orders.html"));
 
     String asText = AWKWARD.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
     assertThat(dom)
@@ -132,7 +130,7 @@ class TuningReportTest {
         Files.writeString(
             folder.resolve("run.sh"), "storm() { printf '%s\\n' \"$@\"; }\n" + command);
 
-    assertThat(output(List.of("sh", script.toString())))
+    assertThat(Programs.output(folder, List.of("sh", script.toString())))
         .isEqualTo("rebalance\norders\n-e\n" + AWKWARD + "=1\n");
   }
 
@@ -144,44 +142,5 @@ class TuningReportTest {
         .contains("'a\\x{a}ERROR \\x{1b}[2J'")
         .doesNotContain("\nERROR", "\u001b");
     assertThat(report.command()).isNull();
-  }
-
-  private String chromium(Path page) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                "chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
-                "--user-data-dir=" + folder.resolve("profile"),
-                "--dump-dom",
-                page.toUri().toString()));
-    if ("root".equals(System.getProperty("user.name"))) {
-      command.add("--no-sandbox"); // Chromium does not start as root with it.
-    }
-    return output(command);
-  }
-
-  private String output(List<String> command) throws Exception {
-    Path out = folder.resolve("out");
-    Path errors = folder.resolve("errors");
-    Process process =
-        new ProcessBuilder(command)
-            .redirectOutput(out.toFile())
-            .redirectError(errors.toFile())
-            .start();
-    try {
-      assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
-      assertThat(process.exitValue()).as(Files.readString(errors)).isZero();
-      return Files.readString(out);
-    } finally {
-      process.destroyForcibly();
-    }
   }
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.LongSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.apache.storm.hooks.BaseWorkerHook;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkerLedgers {
   private static final String RESOURCE = "io.stormtune.ledgers";
+
+  /** The resource in which a test may leave a clock for the ledgers. */
+  private static final String CLOCK = "io.stormtune.clock";
+
   private static final double RATE_MEMORY_SECONDS = 0.5;
 
   private final @Nullable Ledger[] byTask;
@@ -44,7 +49,9 @@ public final class WorkerLedgers {
     List<Integer> tasks = context.getThisWorkerTasks();
     byTask = new Ledger[Collections.max(tasks) + 1];
     counts = new boolean[byTask.length];
-    tasks.stream().filter(task -> task >= 0).forEach(task -> byTask[task] = new Ledger(task));
+    LongSupplier clock =
+        context.getResource(CLOCK) instanceof LongSupplier set ? set : System::nanoTime;
+    tasks.stream().filter(id -> id >= 0).forEach(id -> byTask[id] = new Ledger(id, clock));
     all = Arrays.stream(byTask).filter(Objects::nonNull).toList();
     int taskIds = Collections.max(context.getTaskToComponent().keySet()) + 1;
     others = new OtherWorkers(all, taskIds);

@@ -131,8 +131,7 @@ public final class Advisor {
   /** A bolt that is busy with a few long calls has shown enough, too. */
   private static boolean hasDataEnough(Figures.Bolt bolt) {
     long tuples = bolt.service().count();
-    return bolt.taskFigures().size() == bolt.tasks()
-        && (tuples >= FEWEST_TUPLES || (tuples >= 10 && bolt.load() >= 0.9));
+    return bolt.isHeardFrom() && (tuples >= FEWEST_TUPLES || (tuples >= 10 && bolt.load() >= 0.9));
   }
 
   private static boolean waitsWhileIdle(Figures.Bolt bolt) {

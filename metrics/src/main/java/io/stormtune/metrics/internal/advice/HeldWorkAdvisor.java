@@ -84,7 +84,8 @@ final class HeldWorkAdvisor {
   /** Finds a bolt that lets messages time out, where no slowness explains that. */
   Optional<Advice> missingAcks() {
     Figures.Bolt whole = view.whole();
-    if (whole.held().overdue() == 0 || (!view.isWindowedOrStateful() && whole.timeToAck().p99() >= timeoutMicros * 0.9)) {
+    if (whole.held().overdue() == 0
+        || (!view.isWindowedOrStateful() && whole.timeToAck().p99() >= timeoutMicros * 0.9)) {
       return Optional.empty();
     }
     return found(

@@ -48,7 +48,11 @@ final class SpoutAdvisor {
 
   List<Advice> advise() {
     List<Advice> advice = new ArrayList<>();
-    seen.latest().spouts().forEach(spout -> failures(spout).ifPresent(advice::add));
+    for (int i = 0; i < seen.whole().spouts().size(); i++) {
+      if (failsOften(seen.latest().spouts().get(i))) {
+        failures(seen.sustained().spouts().get(i)).ifPresent(advice::add);
+      }
+    }
     Optional<Advice> setting =
         seen.whole().spouts().stream()
             .sorted(Comparator.comparingLong(spout -> -spout.completeLatency().p99()))
@@ -71,12 +75,15 @@ final class SpoutAdvisor {
     return advice;
   }
 
+  private static boolean failsOften(Figures.Spout spout) {
+    return spout.failed() >= 10
+        && FailureAdvisor.areTooMany(spout.failed(), spout.completeLatency().count());
+  }
+
   /** One tuple fails a whole message, so messages can fail often where no bolt's tuples do. */
   private Optional<Advice> failures(Figures.Spout spout) {
     long acked = spout.completeLatency().count();
-    if (!FailureAdvisor.areTooMany(spout.failed(), acked)
-        || spout.failed() < 10
-        || culprit(spout).isPresent()) {
+    if (!failsOften(spout) || culprit(spout).isPresent()) {
       return Optional.empty();
     }
     Optional<Figures.Bolt> failing =
@@ -151,7 +158,8 @@ final class SpoutAdvisor {
     boolean lasting = culprit.isPresent() || spout.isAtPendingLimit();
     boolean harmless = queued >= timeoutMicros / 4 ? !lasting : gathered;
     double near = timeoutMicros * (harmless ? 0.9 : 0.5);
-    if (spout.timedOut() == 0 && acked.p99() < near) {
+    boolean starting = !after(spout).allMatch(bolt -> bolt.whole().isHeardFrom());
+    if (spout.timedOut() == 0 && (acked.p99() < near || starting)) {
       return Optional.empty();
     }
     String evidence =

@@ -203,6 +203,7 @@ final class FigureCalculator {
         log.task(),
         log.last().executor(),
         log.worker(),
+        log.seconds(),
         tuples,
         (double) tuples / log.seconds(),
         load(log),

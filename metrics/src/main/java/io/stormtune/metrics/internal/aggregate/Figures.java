@@ -97,6 +97,11 @@ public record Figures(
       return busy() / servers();
     }
 
+    /** Returns whether every task has run long enough to have worked off a slow start. */
+    public boolean isHeardFrom() {
+      return taskFigures.stream().filter(task -> task.seconds() >= 7).count() == tasks;
+    }
+
     /** Returns the load of whichever is busiest: its executors, its windows or its store. */
     public double highestLoad() {
       return Math.max(Math.max(load(), windows.load()), store == null ? 0 : store.load());
@@ -179,6 +184,7 @@ public record Figures(
       int id,
       int executor,
       String worker,
+      double seconds,
       long tuples,
       double rate,
       double load,

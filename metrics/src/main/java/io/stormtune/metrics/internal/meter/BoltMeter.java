@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BoltMeter extends TaskMeter implements Probe.OfBolt {
   private static final long IDLE = Long.MIN_VALUE;
+  private static final long LONG_CALL_NANOS = 1_000_000_000;
   private static final long QUICK_CALL_NANOS = 5_000;
 
   private final boolean multilang;
@@ -214,7 +215,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
         ticks.take(now),
         windows.take(now),
         outcomes.takeStore(reading),
-        inCall > 0 && inCall >= nanos ? new TaskSample.Call(inCall, frame()) : null,
+        inCall >= LONG_CALL_NANOS ? new TaskSample.Call(inCall, frame()) : null,
         edges.values().stream()
             .flatMap(streams -> streams.values().stream())
             .map(EdgeMeter::takeSample)

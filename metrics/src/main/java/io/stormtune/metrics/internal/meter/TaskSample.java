@@ -41,7 +41,7 @@ public record TaskSample(
    * @param busyNanos the time in {@code execute}, ticks included, or in a multilang process
    * @param windows the work on windows that Storm does on a thread of its own
    * @param store has the counts and the busy time since the last sample
-   * @param call the call that the executor is in, if it has lasted for a whole sample
+   * @param call the call that the executor is in, if it has lasted a second
    */
   public record BoltWork(
       long busyNanos,

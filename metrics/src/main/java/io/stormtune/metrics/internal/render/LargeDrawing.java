@@ -12,44 +12,63 @@ import java.util.Map;
  * tables.
  */
 final class LargeDrawing {
-  private static final int NODES_A_ROW = 10;
-  private static final int NODE_WIDTH = 108;
+  private static final int WIDTH = 1190;
+  private static final int FEWEST_COLUMNS = 10;
+  private static final int MOST_COLUMNS = 14;
   private static final int NODE_HEIGHT = 34;
-  private static final int COLUMN_WIDTH = NODE_WIDTH + 12;
-  private static final int ROW_GAP = 8;
+  private static final int GAP = 10;
   private static final int LAYER_GAP = 26;
   private static final int MARGIN = 6;
-  private static final int LONGEST_NAME = 15;
-  private static final int LONGEST_STATE = 17;
+  private static final double NAME_PIXELS_A_LETTER = 7;
+  private static final double STATE_PIXELS_A_LETTER = 6;
 
   private record Box(Node node, int x, int y) {}
 
   private final Map<String, Box> boxes = new LinkedHashMap<>();
+  private final int columns;
+  private final int nodeWidth;
 
   LargeDrawing(TopologyGraph graph) {
+    int widest = graph.layers().stream().mapToInt(List::size).max().orElse(0);
+    columns = widest > MOST_COLUMNS ? FEWEST_COLUMNS : Math.max(FEWEST_COLUMNS, widest);
+    nodeWidth = WIDTH / columns - GAP;
     int y = MARGIN - NODE_HEIGHT - LAYER_GAP;
     int chained = 0;
     for (List<Node> layer : graph.layers()) {
-      if (layer.size() == 1 && chained > 0 && chained < NODES_A_ROW) {
+      if (layer.size() == 1 && chained > 0 && chained < columns) {
         place(layer.get(0), chained++, y);
-        continue;
+      } else {
+        y = placeLayer(layer, y + NODE_HEIGHT + LAYER_GAP);
+        chained = layer.size() == 1 ? 1 : 0;
       }
-      y += LAYER_GAP - ROW_GAP;
-      for (int i = 0; i < layer.size(); i++) {
-        y += i % NODES_A_ROW == 0 ? NODE_HEIGHT + ROW_GAP : 0;
-        place(layer.get(i), i % NODES_A_ROW, y);
-      }
-      chained = layer.size() == 1 ? 1 : 0;
     }
   }
 
-  private void place(Node node, int column, int y) {
-    boxes.put(node.id(), new Box(node, MARGIN + column * COLUMN_WIDTH, y));
+  /** Lays rows like bricks, so that edges pass between nodes. Returns the top of the last row. */
+  private int placeLayer(List<Node> layer, int top) {
+    int row = 0;
+    double column = 0;
+    for (Node node : layer) {
+      if (column > columns - 1) {
+        row++;
+        column = row % 2 * 0.5;
+      }
+      place(node, column++, top + row * (NODE_HEIGHT + GAP));
+    }
+    return top + row * (NODE_HEIGHT + GAP);
+  }
+
+  private void place(Node node, double column, int y) {
+    boxes.put(node.id(), new Box(node, MARGIN + (int) (column * (nodeWidth + GAP)), y));
+  }
+
+  private int letters(double pixelsEach) {
+    return (int) ((nodeWidth - MARGIN) / pixelsEach);
   }
 
   void drawOn(Markup page) {
     int width =
-        boxes.values().stream().mapToInt(box -> box.x() + NODE_WIDTH).max().orElse(0) + MARGIN;
+        boxes.values().stream().mapToInt(box -> box.x() + nodeWidth).max().orElse(0) + MARGIN;
     int height =
         boxes.values().stream().mapToInt(box -> box.y() + NODE_HEIGHT).max().orElse(0) + MARGIN;
     page.add(
@@ -70,13 +89,13 @@ final class LargeDrawing {
       if (from != null && from.y() == to.y()) {
         page.add(
             "<path d='M{} {}H{}m-5 -3l5 3l-5 3'/>",
-            from.x() + NODE_WIDTH,
+            from.x() + nodeWidth,
             to.y() + NODE_HEIGHT / 2,
             to.x());
       } else if (from != null) {
-        int fromX = from.x() + NODE_WIDTH / 2;
+        int fromX = from.x() + nodeWidth / 2;
         int fromY = from.y() + NODE_HEIGHT;
-        int toX = to.x() + NODE_WIDTH / 2;
+        int toX = to.x() + nodeWidth / 2;
         page.add(
             "<path d='M{} {}C{} {} {} {} {} {}m-3 -5l3 5l3 -5'/>",
             fromX,
@@ -92,7 +111,7 @@ final class LargeDrawing {
     page.add("</g>");
   }
 
-  private static void drawNode(Markup page, Box box) {
+  private void drawNode(Markup page, Box box) {
     Node node = box.node();
     String trouble = node.trouble();
     page.add(
@@ -104,17 +123,19 @@ final class LargeDrawing {
             "<rect x='{}' y='{}' width='{}' height='{}' rx='4'/>",
             box.x(),
             box.y(),
-            NODE_WIDTH,
+            nodeWidth,
             NODE_HEIGHT)
         .add(
             "<text class='name' x='{}' y='{}'>{}</text>",
             box.x() + 5,
             box.y() + 14,
-            Markup.shorten(node.id(), LONGEST_NAME))
+            Markup.shorten(node.id(), letters(NAME_PIXELS_A_LETTER)))
         .add(
             "<text class='state' x='{}' y='{}'>{}</text></a>",
             box.x() + 5,
             box.y() + 28,
-            trouble == null ? node.state() : Markup.shorten(trouble, LONGEST_STATE));
+            trouble == null
+                ? node.state()
+                : Markup.shorten(trouble, letters(STATE_PIXELS_A_LETTER)));
   }
 }

@@ -39,10 +39,15 @@ final class Markup {
             + Wording.time(times.max());
   }
 
+  /** Cuts out the middle, since names often differ only at the end. */
   static String shorten(String text, int characters) {
-    return text.codePointCount(0, text.length()) <= characters
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, characters - 1)) + "…";
+    if (text.codePointCount(0, text.length()) <= characters) {
+      return text;
+    }
+    int tail = characters / 3;
+    return text.substring(0, text.offsetByCodePoints(0, characters - tail - 1))
+        + "…"
+        + text.substring(text.offsetByCodePoints(text.length(), -tail));
   }
 
   @Override

@@ -155,7 +155,7 @@ public final class ReportPage {
       String limit =
           spout.pendingLimit() == 0
               ? "none"
-              : spout.pendingLimit() + (spout.adaptiveLimit() ? ", adaptive" : "");
+              : Wording.whole(spout.pendingLimit()) + (spout.adaptiveLimit() ? ", adaptive" : "");
       page.add("<tbody id='{}' class='{}'>", node(spout.id()).anchor(), node(spout.id()).style());
       page.row(
           "td",

@@ -59,7 +59,7 @@ final class TopologyGraph {
           bolt.id(),
           "bolt",
           Wording.count(bolt.tasks(), "task"),
-          "load " + Wording.percent(bolt.highestLoad()),
+          "load " + Math.round(100 * bolt.highestLoad()) + "%",
           delays);
     }
     Map<Integer, List<Node>> byDepth = new TreeMap<>();
