@@ -77,7 +77,8 @@ enum HardCase {
       TunedTopologyBuilder builder = declare(shared, redis).messageTimeout(TIMEOUT);
       TunedTopology topology =
           (fixedLimit == 0 ? builder : builder.maxSpoutPending(fixedLimit)).build();
-      try (var unused = storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
+      try (var unused =
+          storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
         source.awaitSecond(WARM_UP_SECONDS);
         long before = source.acked();
         if (redis != null) {
@@ -89,7 +90,8 @@ enum HardCase {
         source.awaitSecond(WARM_UP_SECONDS + SECONDS);
         long peak = source.peakInFlight();
         double perSecond = (source.acked() - before) / SECONDS;
-        return new Outcome(perSecond, source.emitted(), source.timedOut(), peak, peak * payloadBytes);
+        return new Outcome(
+            perSecond, source.emitted(), source.timedOut(), peak, peak * payloadBytes);
       }
     }
   }
@@ -120,7 +122,8 @@ enum HardCase {
               .bolt(BOLT, new WorkBolt(t -> WorkBolt.sleep(isSlow(t.getLong(0)) ? 40 : 0)), 4)
               .from(SPOUT, new SlowKeysToFirstTask());
       case MISSING_ACKS -> builder.bolt(BOLT, new AckingBolts.EveryOther(), 2).from(SPOUT);
-      case SLOW_START -> builder.bolt(BOLT, new WorkBolt(t -> work(source, 20, 0, 3.6)), 1).from(SPOUT);
+      case SLOW_START ->
+          builder.bolt(BOLT, new WorkBolt(t -> work(source, 20, 0, 3.6)), 1).from(SPOUT);
       case MANY_SPOUTS -> builder.bolt(BOLT, new WorkBolt(t -> WorkBolt.sleep(2)), 1).from(SPOUT);
     };
   }

@@ -25,16 +25,26 @@ final class OverloadCases {
   void besideFixedLimits(HardCase workload) throws Exception {
     Table table =
         new Table(
-            workload.title(), "Limit", "acked a second", "timeouts", "most in flight", "ours over this");
+            workload.title(),
+            "Limit",
+            "acked a second",
+            "timeouts",
+            "most in flight",
+            "ours over this");
     HardCase.Outcome ours = workload.run(storm, 0);
     addRow(table, "adaptive", ours, ours);
     for (int limit : workload.fixedLimits()) {
-      addRow(table, limit == Integer.MAX_VALUE ? "none" : "%,d".formatted(limit), workload.run(storm, limit), ours);
+      addRow(
+          table,
+          limit == Integer.MAX_VALUE ? "none" : "%,d".formatted(limit),
+          workload.run(storm, limit),
+          ours);
     }
     table.print();
   }
 
-  private static void addRow(Table table, String limit, HardCase.Outcome its, HardCase.Outcome ours) {
+  private static void addRow(
+      Table table, String limit, HardCase.Outcome its, HardCase.Outcome ours) {
     String ratio = Table.times(ours.ackedPerSecond() / its.ackedPerSecond());
     table.row(limit, its.ackedPerSecond(), its.timedOut(), its.peakInFlight(), ratio);
   }

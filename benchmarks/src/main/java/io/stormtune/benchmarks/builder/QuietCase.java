@@ -54,7 +54,8 @@ final class QuietCase {
         List.of("hop1", "hop3").forEach(id -> topology.get_bolts().get(id).set_bolt_object(byName));
       }
       int workers = senders == Senders.IN_OTHER_WORKERS ? 2 : 1;
-      try (var unused = contestant.submit(storm, topology, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
+      try (var unused =
+          contestant.submit(storm, topology, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
         arrivals.awaitWarmUp();
         arrivals.awaitServed();
         return arrivals;

@@ -8,6 +8,7 @@ import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.LoopbackProxy;
 import io.stormtune.testbed.RedisServer;
 import io.stormtune.topology.TunedTopology;
+import io.stormtune.topology.TunedTopologyBuilder;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -21,6 +22,12 @@ import org.apache.storm.topology.IRichBolt;
 final class SpeedCase {
   private static final String OURS = "four blocks, atLeastOnce";
   private static final Duration WINDOW = Duration.ofSeconds(3);
+
+  private enum Use {
+    PLAIN,
+    MEASURED,
+    MEASURED_AND_PACKED
+  }
 
   private final LocalStorm storm;
   private final int rounds;
@@ -42,16 +49,23 @@ final class SpeedCase {
           () -> byHand(workers, Peers.foldingPipeline(proxy.port(), 100)));
       contestants.put(
           "three blocks, nothing measured",
-          () -> tuned(workers, Views.atLeastOnce(proxy.uri()), false));
-      contestants.put(OURS, () -> tuned(workers, Views.atLeastOnce(proxy.uri()), true));
+          () -> tuned(workers, Views.atLeastOnce(proxy.uri()), Use.PLAIN));
+      contestants.put(OURS, () -> tuned(workers, Views.atLeastOnce(proxy.uri()), Use.MEASURED));
       contestants.put(
           "four blocks, oncePerId",
           () -> {
             redis.call(client -> client.flushAll());
-            return tuned(workers, Views.oncePerId(proxy.uri()), true);
+            return tuned(workers, Views.oncePerId(proxy.uri()), Use.MEASURED);
           });
+      contestants.put(
+          "four blocks, packed",
+          () -> tuned(workers, Views.atLeastOnce(proxy.uri()), Use.MEASURED_AND_PACKED));
       Pattern rows = Pattern.compile(System.getProperty("rows", ""));
       contestants.keySet().removeIf(name -> !name.equals(OURS) && !rows.matcher(name).find());
+      if (rounds > 1) {
+        // The compiler shares the cores, and takes longer than one run's warm-up to finish.
+        Rounds.run(1, contestants);
+      }
       print(workers, Rounds.run(rounds, contestants));
     }
   }
@@ -71,12 +85,12 @@ final class SpeedCase {
     table.print();
   }
 
-  private double tuned(int workers, IRichBolt store, boolean measured) throws Exception {
+  private double tuned(int workers, IRichBolt store, Use use) throws Exception {
     try (Load load = Load.of(Views.FIELDS, Views::values)) {
+      TunedTopologyBuilder builder =
+          use == Use.PLAIN ? Views.tuned(load.spout(), store) : Views.measured(load.spout(), store);
       TunedTopology topology =
-          (measured ? Views.measured(load.spout(), store) : Views.tuned(load.spout(), store))
-              .workers(workers)
-              .build();
+          (use == Use.MEASURED_AND_PACKED ? builder.packed() : builder).workers(workers).build();
       return measure(load, topology.config(), topology.stormTopology());
     }
   }

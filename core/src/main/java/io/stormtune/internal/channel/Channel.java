@@ -45,9 +45,17 @@ public final class Channel {
     conf.put(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT, 1);
     Bolt bolt =
         Thrift.prepareSerializedBoltDetails(
-            Map.of(new GlobalStreamId(ID, NEWS_STREAM), Thrift.prepareAllGrouping(), new GlobalStreamId(ID, RING_STREAM), Thrift.prepareDirectGrouping()),
+            Map.of(
+                new GlobalStreamId(ID, NEWS_STREAM),
+                Thrift.prepareAllGrouping(),
+                new GlobalStreamId(ID, RING_STREAM),
+                Thrift.prepareDirectGrouping()),
             new ChannelBolt(),
-            Map.of(NEWS_STREAM, Thrift.outputFields(List.of("news")), RING_STREAM, Thrift.directOutputFields(List.of("task"))),
+            Map.of(
+                NEWS_STREAM,
+                Thrift.outputFields(List.of("news")),
+                RING_STREAM,
+                Thrift.directOutputFields(List.of("task"))),
             workers,
             conf);
     plan.topology().put_to_bolts(ID, bolt);

@@ -8,7 +8,8 @@ import java.util.function.LongSupplier;
  * from any thread; {@link #begin} and {@link #end} belong to the executor's.
  *
  * <p>Reading the clock costs more than all the rest, so it is read only when the executor finds
- * work and when it runs out. Under load that is seldom, and without load it does not matter.
+ * work and when it runs out. Under load that is seldom, and without load it does not matter. For
+ * the same reason the counts have no memory barriers: a reader may see one a moment before another.
  */
 final class Backlog {
   private final LongSupplier clock;
@@ -54,22 +55,22 @@ final class Backlog {
 
   void begin(int tuples, boolean counted) {
     if (!counted) {
-      done.setRelease(done.getPlain() - tuples);
+      done.setOpaque(done.getPlain() - tuples);
     }
     long watch = stopwatch.getPlain();
     if ((watch & 1) == 0) {
-      stopwatch.setRelease(watch - 2 * elapsed() + 1);
+      stopwatch.setOpaque(watch - 2 * elapsed() + 1);
     }
   }
 
   void end(int tuples) {
-    executed.setRelease(executed.getPlain() + tuples);
+    executed.setOpaque(executed.getPlain() + tuples);
     long through = done.getPlain() + tuples;
-    done.setRelease(through);
+    done.setOpaque(through);
     if (through >= knownSent) {
-      knownSent = sent.get();
+      knownSent = sent.getOpaque();
       if (through >= knownSent) {
-        stopwatch.setRelease(stopwatch.getPlain() - 1 + 2 * elapsed());
+        stopwatch.setOpaque(stopwatch.getPlain() - 1 + 2 * elapsed());
       }
     }
   }
@@ -77,7 +78,7 @@ final class Backlog {
   /** Returns the tuples that this worker's senders have queued, and the one being executed. */
   long size() {
     // A sender counts a tuple after it has sent it, so the executor can be one step ahead.
-    return Math.max(0, sent.get() - done.get());
+    return Math.max(0, sent.getOpaque() - done.getOpaque());
   }
 
   /** Returns one task's part of all that this worker's senders have queued. */

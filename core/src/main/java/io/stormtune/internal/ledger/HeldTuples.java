@@ -63,7 +63,12 @@ final class HeldTuples {
    * @param tickNanos the period of the bolt's ticks, for which it may keep a tuple, or 0
    * @param hasThreads whether the bolt is known to have started threads
    */
-  HeldTuples(long now, long timeoutNanos, boolean messagesTimeOut, long tickNanos, BooleanSupplier hasThreads) {
+  HeldTuples(
+      long now,
+      long timeoutNanos,
+      boolean messagesTimeOut,
+      long tickNanos,
+      BooleanSupplier hasThreads) {
     this.hasThreads = hasThreads;
     this.timeout = timeoutNanos;
     this.messagesTimeOut = messagesTimeOut;

@@ -281,9 +281,11 @@ public final class Ledger {
         long busy = tuples.holdingNanos(now);
         double nanosPerTuple = processRate.update(now, busy, 0, acks + fails);
         // The process stands in for the executor, so an old tuple is a stall that routing avoids.
-        queue = new LedgerReading.Queue(queue.tuples(), nanosPerTuple, holding.oldestNanos(), busy, 1);
+        queue =
+            new LedgerReading.Queue(queue.tuples(), nanosPerTuple, holding.oldestNanos(), busy, 1);
         holding =
-            new LedgerReading.Held(holding.tuples(), 0, holding.passedOver(), holding.overdue(), true);
+            new LedgerReading.Held(
+                holding.tuples(), 0, holding.passedOver(), holding.overdue(), true);
       }
     }
     return new LedgerReading(task, queue, holding, given, acks, fails, isFailing(), status);

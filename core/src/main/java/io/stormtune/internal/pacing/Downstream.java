@@ -42,6 +42,7 @@ final class Downstream {
   private boolean ample;
   private boolean idle = true;
   private boolean worksElsewhere;
+  private boolean mayWorkElsewhere;
   private boolean storeHoldsTuples;
   private boolean hidesTasks;
 
@@ -130,6 +131,7 @@ final class Downstream {
     unfinished += queue.tuples() / Math.max(1, queue.tasks()) + held.tuples();
     passedOver += held.passedOver();
     idle &= queue.tuples() == 0;
+    mayWorkElsewhere |= held.worksElsewhere();
     if (held.tuples() == 0) {
       return;
     }
@@ -165,7 +167,9 @@ final class Downstream {
     return oldestNanos;
   }
 
-  /** Returns how long a trip must be, so that the tasks are known to be done with its first half. */
+  /**
+   * Returns how long a trip must be, so that the tasks are known to be done with its first half.
+   */
   long unaccountedNanos() {
     return unaccountedNanos;
   }
@@ -191,6 +195,11 @@ final class Downstream {
   /** Returns whether no task is known to have anything in its queue, nor with its store. */
   boolean isIdle() {
     return idle;
+  }
+
+  /** Returns whether nothing can be going on at all, not even on tuples that are long overdue. */
+  boolean isAtRest() {
+    return idle && !mayWorkElsewhere && !hidesTasks;
   }
 
   /** Returns whether tuples wait for a flush, so that their latency is no measure of the work. */

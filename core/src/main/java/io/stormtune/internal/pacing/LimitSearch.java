@@ -127,7 +127,8 @@ final class LimitSearch {
     double factor = Math.min(leaping ? LEAP : STEP, longestAllowedDrain() / trip.longestDrain());
     double raised = Math.min(factor * limit, (double) most);
     boolean mayRise = raised >= SMALLEST_RISE * limit && trip.acksPerNano() > 0;
-    boolean queued = trip.mayHideQueue() && trip.latency() > Math.max(WORTH_A_CUT, STEP * lowestLatency);
+    boolean queued =
+        trip.mayHideQueue() && trip.latency() > Math.max(WORTH_A_CUT, STEP * lowestLatency);
     if (mayRise && rises.isOver()) {
       trial = new Trial(limit, trip.acksPerNano(), trip.latency(), false);
       limit = raised;

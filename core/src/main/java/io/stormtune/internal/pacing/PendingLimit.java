@@ -15,8 +15,8 @@ import java.util.function.Supplier;
  * <ul>
  *   <li><b>Long queue.</b> While a task's queue would take over a third of the timeout, the limit
  *       follows the number in flight down, so nothing new goes out.
- *   <li><b>Timeouts.</b> A message that times out while the bolts still have it keeps its place:
- *       the limit falls by one.
+ *   <li><b>Timeouts.</b> A message that times out while the bolts may be at work on it keeps its
+ *       place: the limit falls by one.
  *   <li><b>Passed over.</b> Messages that a bolt has dropped do not use up the limit.
  *   <li><b>Silence.</b> If nothing comes back and every task is idle, a bolt may be filling a
  *       batch. But it may as well be waiting for its pool, so the limit rises late and not far.
@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 final class PendingLimit {
   private static final long SHORTEST_PATIENCE = MILLISECONDS.toNanos(50);
   private static final int LARGEST_FIRST_BATCH = 16_384;
+  private static final int QUEUE_PARTS = 4;
   private static final int GROWTH_IN_SILENCE = 8;
   private static final int GROWTH_IN_SILENCE_WITH_UNSEEN_WORK = 2;
 
@@ -123,12 +124,12 @@ final class PendingLimit {
     }
     Downstream downstream = ledgers.get();
     countPassedOver(downstream);
-    if (Math.max((double) downstream.oldestNanos(), downstream.queueNanos()) > 0.9 * timeout) {
-      timeoutsExpectedUntil = now + timeout + timeout / 4;
-    }
-    long timeouts = now - lastAck > timeout / 2 || timeoutsExpectedUntil - now > 0 ? newFails : 0;
+    long timeouts = failsAreTimeouts(downstream, now) ? newFails : 0;
     takeInSettled(now);
-    trip.record(downstream);
+    // A spout must not starve to shorten a queue that is mostly another's.
+    boolean ownsQueue =
+        QUEUE_PARTS * search.limit() * terms.spoutTasks() >= downstream.unfinished();
+    trip.record(downstream, ownsQueue);
 
     long limit = search.limit();
     if (timeouts > 0) {
@@ -148,6 +149,16 @@ final class PendingLimit {
       trip = new Trip(now);
     }
     current = (int) Math.min(search.limit(), sizes.most());
+  }
+
+  /** Storm does not say why a message failed, and may take a second timeout to fail it. */
+  private boolean failsAreTimeouts(Downstream downstream, long now) {
+    if (Math.max((double) downstream.oldestNanos(), downstream.queueNanos()) > 0.9 * timeout) {
+      timeoutsExpectedUntil = now + timeout + timeout / 4;
+    }
+    // What times out in a batch that never fills is no sign of too much work.
+    return !downstream.isAtRest()
+        && (now - lastAck > timeout / 2 || timeoutsExpectedUntil - now > 0);
   }
 
   /**

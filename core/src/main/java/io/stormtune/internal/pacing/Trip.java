@@ -39,8 +39,8 @@ final class Trip {
     heldBack = true;
   }
 
-  void record(Downstream downstream) {
-    alwaysAmple &= downstream.hasAmpleQueue();
+  void record(Downstream downstream, boolean ownsQueue) {
+    alwaysAmple &= ownsQueue && downstream.hasAmpleQueue();
     awaitedFlush |= downstream.awaitsFlush();
     mayHideQueue |= downstream.mayHideQueue();
     longestDrain = Math.max(longestDrain, downstream.drainNanos());

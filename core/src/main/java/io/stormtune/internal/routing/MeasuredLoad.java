@@ -91,7 +91,8 @@ final class MeasuredLoad {
           LedgerReading.Queue queue = reading.queue();
           double behind = queue.tuples() * queue.nanosPerTuple() + queue.stalledNanos();
           double speed = showsSpeed(reading) ? tuplesPerSecond(reading) : mean;
-          capacities.put(task, Math.max(speed / (1 + behind / HALVING_NANOS), LEAST_CAPACITY * mean));
+          capacities.put(
+              task, Math.max(speed / (1 + behind / HALVING_NANOS), LEAST_CAPACITY * mean));
         });
     return mean > 0;
   }

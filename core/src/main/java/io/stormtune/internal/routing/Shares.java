@@ -81,7 +81,8 @@ final class Shares {
   private static Map<@Nullable Object, Double> shareByWorker(
       List<Integer> tasks, IntToDoubleFunction weight, IntFunction<@Nullable Object> workerOf) {
     Map<@Nullable Object, Double> shares = new HashMap<>();
-    tasks.forEach(task -> shares.merge(workerOf.apply(task), weight.applyAsDouble(task), Double::sum));
+    tasks.forEach(
+        task -> shares.merge(workerOf.apply(task), weight.applyAsDouble(task), Double::sum));
     double total = shares.values().stream().mapToDouble(Double::doubleValue).sum();
     shares.replaceAll((worker, sum) -> sum / total);
     return shares;

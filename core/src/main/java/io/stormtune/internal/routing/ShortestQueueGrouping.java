@@ -97,7 +97,8 @@ final class ShortestQueueGrouping implements LoadAwareCustomStreamGrouping {
     Map<Integer, NodeInfo> latest = Objects.requireNonNull(context.getTaskToNodePort().get());
     Shares current = shares;
     if (current == null || latest != assignment) {
-      current = Shares.even(senders, receivers, new Placement(context.getThisWorkerTasks(), latest));
+      current =
+          Shares.even(senders, receivers, new Placement(context.getThisWorkerTasks(), latest));
       shares = current;
       assignment = latest;
     }

@@ -39,7 +39,7 @@ public final class Ledgers {
   public static void prepareBolt(boolean makesThreads) {
     StartedThreads.watchThisThread();
     if (makesThreads) {
-      var unused = new Thread(() -> {});
+      new Thread(() -> {}).start();
     }
   }
 

@@ -4,6 +4,8 @@ import static io.stormtune.internal.pacing.Workload.exponential;
 import static io.stormtune.internal.pacing.Workload.fixed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.stormtune.internal.ledger.DatedReading;
+import io.stormtune.internal.ledger.LedgerReading;
 import io.stormtune.internal.pacing.Simulation.Outcome;
 import io.stormtune.internal.pacing.Simulation.Sight;
 import io.stormtune.internal.pacing.Workload.Kind;
@@ -19,6 +21,9 @@ import org.junit.jupiter.api.Test;
 
 @PropertyDefaults(tries = 6, shrinking = ShrinkingMode.OFF)
 class PendingLimitTest {
+  private static final PendingLimit.Terms TERMS =
+      new PendingLimit.Terms(8, Duration.ofSeconds(30), 1 << 30, 1, Duration.ofMillis(10));
+
   @Property(seed = "1", tries = 30)
   void anySlowBoltRunsNearCapacityWithoutTimeouts(
       @ForAll long seed,
@@ -66,7 +71,8 @@ class PendingLimitTest {
 
   @Property(seed = "5")
   void inputBelowCapacityIsNeverHeldBack(@ForAll long seed, @ForAll Sight sight) {
-    Workload.Work call = (t, now, r) -> 50 * r.nextExponential() + (r.nextInt(100) == 0 ? 1_500 : 0);
+    Workload.Work call =
+        (t, now, r) -> 50 * r.nextExponential() + (r.nextInt(100) == 0 ? 1_500 : 0);
     Simulation simulation = simulate(seed, sight, w -> w.acks(100, call).offeredPerSecond = 1_000);
 
     assertThat(simulation.run(20).heldBackMillis()).isZero();
@@ -103,7 +109,8 @@ class PendingLimitTest {
       @ForAll long seed, @ForAll boolean hasPool) {
     Workload.Work call = (task, now, random) -> now < 5e3 ? 1 : 4_000;
     Simulation simulation =
-        simulate(seed, Sight.SAME_WORKER, w -> (hasPool ? w.pool(4, call) : w.acks(4, call)).keyed());
+        simulate(
+            seed, Sight.SAME_WORKER, w -> (hasPool ? w.pool(4, call) : w.acks(4, call)).keyed());
 
     assertThat(simulation.run(400).timeouts()).isPositive();
     Outcome outcome = simulation.run(200);
@@ -127,6 +134,35 @@ class PendingLimitTest {
 
     assertThat(simulation.run(30).timeouts()).isZero();
     assertThat(simulation.run(60).ackedPerSecond()).isGreaterThan(0.9 * 2_000);
+  }
+
+  @Test
+  void aBatchThatTimedOutForLackOfInputFillsWhenInputComes() {
+    Workload workload =
+        new Workload("", w -> w.acks(1, fixed(0.5)).flushes(Kind.BATCH, 1_000, 0, 0));
+    workload.offeredPerSecond = 0.05;
+    Simulation simulation = Simulation.adaptive(workload, 14, Sight.SAME_WORKER);
+    assertThat(simulation.run(100).timeouts()).isPositive();
+    workload.offeredPerSecond = 1e6;
+    simulation.run(20);
+
+    assertThat(simulation.run(30).ackedPerSecond()).isGreaterThan(0.9 * 2_000);
+  }
+
+  @Test
+  void aSpoutIsNotStarvedByTheStandingQueueOfAnother() {
+    LedgerReading.Queue queue = new LedgerReading.Queue(1_000, 200_000, 0, 0, 1);
+    LedgerReading.Held held = new LedgerReading.Held(0, 0, 0, 0, false);
+    LedgerReading busy = new LedgerReading(1, queue, held, 0, 0, 0, false, null);
+    List<Downstream.Bolt> bolt = List.of(new Downstream.Bolt(List.of(1), true, false));
+    PendingLimit limit =
+        new PendingLimit(TERMS, () -> new Downstream(bolt, task -> new DatedReading(busy, 0)), 0);
+
+    for (long millis = 0; millis < 20_000; millis += 200) {
+      settle(limit, emit(limit, millis, Integer.MAX_VALUE), true);
+    }
+
+    assertThat(limit.current()).isBetween(100, 1_000);
   }
 
   @Test
@@ -199,10 +235,7 @@ class PendingLimitTest {
   }
 
   private static PendingLimit limitWithNoBolts() {
-    return new PendingLimit(
-        new PendingLimit.Terms(8, Duration.ofSeconds(30), 1 << 30, 1, Duration.ofMillis(10)),
-        () -> new Downstream(List.of(), task -> null),
-        0);
+    return new PendingLimit(TERMS, () -> new Downstream(List.of(), task -> null), 0);
   }
 
   private static int emit(PendingLimit limit, long millis, int most) {
