@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -76,7 +75,7 @@ final class OtherWorkers {
 
   private void sumQueues(long now) {
     peers.values().removeIf(peer -> now - peer.heardAt > STALE);
-    Map<Backlog, Long> sums = new IdentityHashMap<>();
+    Map<Backlog, Long> sums = new HashMap<>();
     for (int i = 0; i < here.size(); i++) {
       long sum = 0;
       for (Peer peer : peers.values()) {
