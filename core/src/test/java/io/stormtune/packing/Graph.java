@@ -97,6 +97,10 @@ record Graph(long seed, boolean forgetful, List<Node> nodes, List<Edge> edges)
     }
   }
 
+  boolean hasCycle() {
+    return edges.stream().anyMatch(edge -> edge.stream().equals(BACK));
+  }
+
   void addTo(TopologyBuilder builder) {
     for (Node node : nodes) {
       if (node.style().isSpout()) {

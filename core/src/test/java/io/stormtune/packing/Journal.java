@@ -141,6 +141,11 @@ final class Journal implements AutoCloseable {
     return unsettledMessages == 0;
   }
 
+  /** Returns a number that grows for as long as anything happens. */
+  synchronized long progress() {
+    return kept.size() + acked.size() + doomed.size() - unpreparedTasks;
+  }
+
   synchronized long deliveries() {
     return received.values().stream().mapToLong(List::size).sum();
   }

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.apache.storm.Config;
 import org.apache.storm.Testing;
+import org.apache.storm.spout.CheckPointState;
 import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.OutputCollector;
 import org.apache.storm.task.ShellBolt;
@@ -128,6 +129,7 @@ class StormsOwnPartsTest extends WithStorm {
     builder.setBolt("last", Scripted.bolt(failsOne), 2).shuffleGrouping("merge");
     Config config = config(2);
     config.setMessageTimeoutSecs(300);
+    config.registerSerialization(CheckPointState.Action.class); // Storm does not do this itself.
 
     TunedTopology packed = submitPacked(config, builder);
 

@@ -47,13 +47,13 @@ public final class Channel {
         Thrift.prepareSerializedBoltDetails(
             Map.of(
                 new GlobalStreamId(ID, NEWS_STREAM),
-                Thrift.prepareAllGrouping(),
+                Thrift.prepareDirectGrouping(),
                 new GlobalStreamId(ID, RING_STREAM),
                 Thrift.prepareDirectGrouping()),
             new ChannelBolt(),
             Map.of(
                 NEWS_STREAM,
-                Thrift.outputFields(List.of("news")),
+                Thrift.directOutputFields(List.of("news")),
                 RING_STREAM,
                 Thrift.directOutputFields(List.of("task"))),
             workers,

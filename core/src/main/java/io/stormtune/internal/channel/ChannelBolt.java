@@ -74,7 +74,10 @@ final class ChannelBolt implements IBolt {
       // As bytes, so that Kryo needs no registration.
       List<Object> news = new Values((Object) Utils.javaSerialize(ledgers.news()));
       synchronized (this) {
-        collector.emit(Channel.NEWS_STREAM, news);
+        // Direct, since Testing.completeTopology adds a bolt that gets all other emits.
+        for (int task : context.getComponentTasks(Channel.ID)) {
+          collector.emitDirect(task, Channel.NEWS_STREAM, news);
+        }
       }
       if (flushes) {
         collector.flush();
