@@ -74,7 +74,7 @@ sealed interface Setup {
 
     static List<ByHand> grid() {
       List<ByHand> all = new ArrayList<>();
-      for (int pending : new int[] {1_000, 4_000, 10_000}) {
+      for (int pending : new int[] {250, 1_000, 4_000, 10_000}) {
         for (int batch : new int[] {1, 100, 500}) {
           all.add(new ByHand(pending, batch, 100));
           all.add(new ByHand(pending, batch, 1_000));
