@@ -19,6 +19,7 @@ final class LocalParcel extends OpenParcel {
   private static final long[] NO_NUMBERS = {};
 
   private static final int TUPLE_BYTES = 80;
+  private static final int ANCHOR_BYTES = 80;
   private static final int LARGE = 4_096;
   private static final int TUPLES_A_SAMPLE = 32;
   private static final int MEASURED_AFTER_A_LARGE_ONE = 4_096;
@@ -54,6 +55,7 @@ final class LocalParcel extends OpenParcel {
     }
     if (anchors != null) {
       objects[objectCount++] = new Anchors(anchors);
+      bytes += (long) ANCHOR_BYTES * anchors.size();
     }
     objects[objectCount++] = values;
     int at = NUMBERS_A_TUPLE * size++;
