@@ -1,5 +1,6 @@
 package io.stormtune.redis.internal.fold;
 
+import java.util.Objects;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ public final class CommandPlan {
   private final Map<Bytes, KeyRun> latest;
   private final List<List<KeyRun>> levels = new ArrayList<>();
   private final List<KeyRun> publishes = new ArrayList<>();
+  private int size;
   private boolean revisitsKeys;
   private boolean removesVersions;
   private boolean callsScripts;
@@ -40,8 +42,20 @@ public final class CommandPlan {
   }
 
   /** Adds a write. Those of one tuple, known by its identity, must be added together. */
-  @SuppressWarnings("ReferenceEquality")
   public void add(Write write, Object ofTuple) {
+    place(write, ofTuple);
+    if (!Objects.requireNonNull(write.folded).merged) {
+      size += write.versionKey == null ? 1 : 2;
+    }
+  }
+
+  /** Returns how many writes are left after folding. One with a second key counts twice. */
+  public int size() {
+    return size;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void place(Write write, Object ofTuple) {
     if (ofTuple != tuple) {
       tuple = ofTuple;
       floor = 0;

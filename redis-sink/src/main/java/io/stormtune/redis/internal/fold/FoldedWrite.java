@@ -1,5 +1,6 @@
 package io.stormtune.redis.internal.fold;
 
+import java.util.stream.LongStream;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
 import java.math.BigDecimal;
@@ -12,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 public final class FoldedWrite {
   private static final byte[] PX = Bytes.utf8("PX");
   private static final byte[] MAXLEN = Bytes.utf8("MAXLEN");
+
+  /** Most sums in a batch are small. */
+  private static final byte[][] SMALL_NUMBERS =
+      LongStream.range(0, 256).mapToObj(Bytes::decimal).toArray(byte[][]::new);
 
   public final KeyRun run;
 
@@ -28,6 +33,9 @@ public final class FoldedWrite {
 
   /** Whether this is the sum of several increments, which may overflow where one would not. */
   public boolean summed;
+
+  /** Whether this stands for more than one write. */
+  boolean merged;
 
   @Nullable FoldedWrite next;
 
@@ -72,6 +80,7 @@ public final class FoldedWrite {
       }
     }
     later.folded = this;
+    merged = true;
     return true;
   }
 
@@ -94,17 +103,17 @@ public final class FoldedWrite {
         addCondition(to);
         if (number > 0) {
           to.add(PX);
-          to.add(Bytes.decimal(number));
+          to.add(numberText());
         }
       }
       case DEL -> {}
       case PEXPIRE, PEXPIRE_NX, PEXPIRE_GT, INCRBY -> {
-        to.add(Bytes.decimal(number));
+        to.add(numberText());
         addCondition(to);
       }
       case SETIFNEWER -> {
         addBoth(to, write.value, Bytes.decimal(write.version));
-        to.add(Bytes.decimal(number));
+        to.add(numberText());
       }
       case HSETIFNEWER -> {
         addBoth(to, member(), write.value);
@@ -112,7 +121,7 @@ public final class FoldedWrite {
       }
       case INCRBYFLOAT -> to.add(realText());
       case HSET, HSETNX -> addBoth(to, member(), write.value);
-      case HINCRBY, SETBIT -> addBoth(to, member(), Bytes.decimal(number));
+      case HINCRBY, SETBIT -> addBoth(to, member(), numberText());
       case HINCRBYFLOAT -> addBoth(to, member(), realText());
       case ZADD, ZADD_NX, ZADD_GT, ZADD_LT, ZINCRBY -> addBoth(to, realText(), member());
       case HDEL, SADD, SREM, ZREM, PFADD -> to.add(member());
@@ -121,7 +130,7 @@ public final class FoldedWrite {
       case XADD -> {
         // Trimming a stream exactly is slow, and the last of equal caps does the work of all.
         if (number != Write.NO_CAP && (next == null || next.number != number)) {
-          addBoth(to, MAXLEN, Bytes.decimal(number));
+          addBoth(to, MAXLEN, numberText());
         }
         to.addAll(write.arguments);
       }
@@ -136,6 +145,12 @@ public final class FoldedWrite {
     if (write.op.condition != null) {
       to.add(write.op.condition);
     }
+  }
+
+  private byte[] numberText() {
+    return number >= 0 && number < SMALL_NUMBERS.length
+        ? SMALL_NUMBERS[(int) number]
+        : Bytes.decimal(number);
   }
 
   private byte[] realText() {

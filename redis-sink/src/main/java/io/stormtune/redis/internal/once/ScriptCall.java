@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of {@code once.lua} with some of a queue's parts, and the reading of its answer. */
 final class ScriptCall {
+  /**
+   * Redis serves nobody else during a script, so a call is kept to a few milliseconds: this many
+   * folded writes, and this many blocks of marks. Their keys also fit into one request.
+   */
+  private static final int MOST_WRITES = 3_500;
+
+  /** A tuple this large goes alone, so that none of its values is packed into a longer argument. */
+  private static final int LARGE_TUPLE_BYTES = 512 << 10;
+
   private static final byte[] YES = Bytes.decimal(1);
   private static final byte[] NO = Bytes.decimal(0);
 
@@ -33,19 +42,20 @@ final class ScriptCall {
   private final List<MarkBlock> blocks;
 
   private final List<Command> commands;
+  private boolean onlyIncrements = true;
   private @Nullable Command call;
 
   /** Plans a call with the next parts of the queue. */
   ScriptCall(SlotQueue queue, ReplayRecord record) {
     this.queue = queue;
     this.record = record;
-    this.parts = queue.take();
-    CommandPlan plan = new CommandPlan(parts.size());
-    Collection<MarkBlock> unordered = fold(plan);
+    this.parts = new ArrayList<>(queue.available());
+    CommandPlan plan = new CommandPlan(Math.min(queue.available(), MOST_WRITES));
+    Collection<MarkBlock> unordered = takeParts(plan);
     this.commands = plan.commandsByKey();
     keys.add(Bytes.utf8("stormtune:" + queue.slot.tag() + "scratch"));
     arguments.add(NO);
-    arguments.add(plan.revisitsKeys() ? Bytes.decimal(parts.size() == 1 ? 2 : 1) : NO);
+    arguments.add(Bytes.utf8(guardAgainstErrors(plan)));
     this.blocks = record.describe(unordered, queue.slot, keys, arguments);
     addCommands();
   }
@@ -98,28 +108,51 @@ final class ScriptCall {
     queue.putBack(parts, tangled);
   }
 
-  /** Adds each mark's writes to the plan once, and returns the marks in blocks. */
-  private Collection<MarkBlock> fold(CommandPlan plan) {
+  /** Takes parts, adds each mark's writes to the plan once, and returns the marks in blocks. */
+  private Collection<MarkBlock> takeParts(CommandPlan plan) {
     Map<Mark.Word, MarkBlock> byWord = new HashMap<>();
-    for (int i = 0; i < parts.size(); i++) {
-      TuplePart part = parts.get(i);
-      Mark mark = part.tuple.mark;
-      MarkBlock block = byWord.computeIfAbsent(mark.word(), MarkBlock::new);
-      TuplePart original = block.holderOf(mark);
-      if (original != null && mark.timestamp() > original.tuple.mark.timestamp()) {
-        // This is no copy. The next call will find the other on record, and see that.
-        List<TuplePart> later = parts.subList(i, parts.size());
-        queue.putBack(later, false);
-        later.clear();
+    for (int left = queue.available(); left > 0 && byWord.size() < MOST_WRITES; left--) {
+      TuplePart part = queue.peek();
+      if (!parts.isEmpty() && !fits(part, plan)) {
         break;
       }
-      part.original = original;
-      block.add(part);
-      for (int j = 0; original == null && j < part.writes.size(); j++) {
-        plan.add(part.writes.get(j), part);
+      Mark mark = part.tuple.mark;
+      MarkBlock block = byWord.computeIfAbsent(mark.word(), MarkBlock::new);
+      part.original = block.holderOf(mark);
+      if (part.original != null && mark.timestamp() > part.original.tuple.mark.timestamp()) {
+        // This is no copy. The next call will find the other on record, and see that.
+        break;
       }
+      parts.add(queue.take());
+      block.add(part);
+      for (int i = 0; part.original == null && i < part.writes.size(); i++) {
+        plan.add(part.writes.get(i), part);
+      }
+      onlyIncrements &= isOneIncrement(part.writes);
     }
     return byWord.values();
+  }
+
+  private boolean fits(TuplePart part, CommandPlan plan) {
+    return plan.size() + 2 * part.writes.size() <= MOST_WRITES
+        && part.tuple.writes.bytes() <= LARGE_TUPLE_BYTES
+        && parts.get(0).tuple.writes.bytes() <= LARGE_TUPLE_BYTES;
+  }
+
+  /** A call's sum of such increments is far from the one long that has no negative. */
+  private static boolean isOneIncrement(List<Write> writes) {
+    Write write = writes.get(0);
+    return writes.size() == 1
+        && (write.op == Op.INCRBY || write.op == Op.HINCRBY)
+        && write.number > -(1L << 48);
+  }
+
+  /** Returns the cheapest of the ways that {@code once.lua} lists. */
+  private String guardAgainstErrors(CommandPlan plan) {
+    if (plan.revisitsKeys()) {
+      return parts.size() == 1 ? "lone" : "judge";
+    }
+    return onlyIncrements ? "undo" : "check";
   }
 
   /** Adds the commands, naming a stretch of the same name and length only once. */

@@ -4,7 +4,6 @@ import io.stormtune.batch.Delivery;
 import io.stormtune.redis.internal.client.Routes;
 import io.stormtune.redis.internal.fold.Write;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -15,14 +14,7 @@ import java.util.stream.Collectors;
 
 /** A batch's parts for one slot, in order. They go to Redis one script call at a time. */
 final class SlotQueue {
-  /**
-   * Redis serves nobody else during a script, so a call is kept to a few milliseconds. This many
-   * keys and the record's also fit into one request.
-   */
-  private static final int MOST_WRITES = 3_500;
-
-  /** A tuple this large goes alone, so that none of its values is packed into a longer argument. */
-  private static final int LARGE_TUPLE_BYTES = 512 << 10;
+  private static final int MOST_PARTS = 1 << 14;
 
   final RecordSlot slot;
 
@@ -30,7 +22,7 @@ final class SlotQueue {
   boolean moving;
 
   private final Deque<TuplePart> waiting = new ArrayDeque<>();
-  private int mostParts = MOST_WRITES;
+  private int mostParts = MOST_PARTS;
 
   private SlotQueue(RecordSlot slot) {
     this.slot = slot;
@@ -69,18 +61,17 @@ final class SlotQueue {
     return waiting.isEmpty();
   }
 
-  /** Takes the parts for the next call: at least one, however large. */
-  List<TuplePart> take() {
-    List<TuplePart> parts = new ArrayList<>(Math.min(waiting.size(), mostParts));
-    int writes = 0;
-    while (!waiting.isEmpty() && parts.size() < mostParts) {
-      writes += weightOf(waiting.getFirst());
-      if (writes > MOST_WRITES && !parts.isEmpty()) {
-        break;
-      }
-      parts.add(waiting.removeFirst());
-    }
-    return parts;
+  /** Returns how many parts the next call may take. */
+  int available() {
+    return Math.min(waiting.size(), mostParts);
+  }
+
+  TuplePart peek() {
+    return waiting.getFirst();
+  }
+
+  TuplePart take() {
+    return waiting.removeFirst();
   }
 
   /**
@@ -99,19 +90,7 @@ final class SlotQueue {
     if (tangled) {
       mostParts = Math.max(1, parts.size() / 2);
     } else if (waiting.size() == before) {
-      mostParts = Math.min(MOST_WRITES, 2 * mostParts);
+      mostParts = Math.min(MOST_PARTS, 2 * mostParts);
     }
-  }
-
-  /** Counts a write twice if it has a second key. */
-  private static int weightOf(TuplePart part) {
-    if (part.tuple.writes.bytes() > LARGE_TUPLE_BYTES) {
-      return MOST_WRITES;
-    }
-    int weight = 0;
-    for (int i = 0; i < part.writes.size(); i++) {
-      weight += part.writes.get(i).versionKey == null ? 1 : 2;
-    }
-    return weight;
   }
 }

@@ -87,6 +87,9 @@ local function lookUp(key, at, found, importing)
   return key, at + 1, running - forgotten
 end
 
+-- Each call writes the clock anyway.
+local function touch() end
+
 local function record()
   for _, group in ipairs(groups) do
     call('HSET', group[1], unpack(group[2]))

@@ -9,7 +9,7 @@
 local RECORD_NEEDS = 'HMGET 2 HSET 3 HDEL 2'
 local band, bor, sub, find = bit.band, bit.bor, string.sub, string.find
 local WORDS, PAUSE, NEVER = 256, 1000, -2 ^ 62
-local partitions, window = {}, nil
+local partitions = {}
 
 -- Returns a stored chunk's timestamp, words and masks. A full chunk has no words to list.
 local function decode(chunk)
@@ -39,78 +39,87 @@ local function merge(stored, latest, words, masks, block, found)
   return math.max(latest, storedLatest), storedWords or '', storedMasks
 end
 
-local function lookUpPartition(hash, at, block, found)
-  local floor, top, newest, before, remade =
-    unpack(call('HMGET', hash, 'floor', 'top', 'latest', 'before', 'remade'))
-  floor, top, newest = tonumber(floor) or 0, tonumber(top), tonumber(newest) or NEVER
-  local partition = {hash = hash, floor = floor, top = top, highest = top or 0, latest = newest}
-  local update = {}
-  for _ = 1, tonumber(ARGV[at]) do
-    local field, number, earliest = ARGV[at + 1], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
-    local latest, words, masks = tonumber(ARGV[at + 3]), ARGV[at + 4], ARGV[at + 5]
+-- Looks up the chunks of one partition, and prepares the fields that record them.
+local function lookUpPartition(hash, window, at, block, found)
+  local count, fields = tonumber(ARGV[at]), {'floor', 'top', 'latest', 'before', 'remade'}
+  for i = 1, count do
+    fields[5 + i] = ARGV[at + 5 * i - 4]
+  end
+  local stored = call('HMGET', hash, unpack(fields))
+  local floor, top, before, remade = tonumber(stored[1]) or 0, tonumber(stored[2]), stored[4], stored[5]
+  local newest = tonumber(stored[3]) or NEVER
+  -- A call lists a partition's chunks in rising order.
+  local highest = tonumber(fields[5 + count])
+  local newFloor = math.max(floor, highest - window)
+  local update, n, newestText, newestNow = {}, 0, nil, newest
+  for i = 1, count do
+    local field, number = ARGV[at + 1], tonumber(ARGV[at + 1])
+    local latest, words, masks, chunk = tonumber(ARGV[at + 3]), ARGV[at + 4], ARGV[at + 5], stored[5 + i]
     local nextBlock = block + #words
     if remade or number < floor then
-      for i = block, nextBlock - 1 do
-        found(i, -1, remade and NEVER or newest, floor)
+      for each = block, nextBlock - 1 do
+        found(each, -1, remade and NEVER or newest, floor)
       end
     else
+      if latest > newestNow then
+        newestText, newestNow = ARGV[at + 3], latest
+      end
       -- A topic that was made again may begin with offsets that are not on record. They would raise
       -- the chunk's timestamp and hide the rest, so the chunk as it was before a pause is kept too.
       if before and struct.unpack('>d', before) == number then
         merge(sub(before, 9), latest, words, masks, block, found)
       end
-      local stored = call('HGET', hash, field)
-      if stored then
-        if earliest - struct.unpack('>d', stored) > PAUSE then
-          partition.before = struct.pack('>d', number) .. stored
+      if chunk then
+        if ARGV[at + 2] - struct.unpack('>d', chunk) > PAUSE then
+          update[n + 1], update[n + 2], n = 'before', struct.pack('>d', number) .. chunk, n + 2
         end
-        latest, words, masks = merge(stored, latest, words, masks, block, found)
+        latest, words, masks = merge(chunk, latest, words, masks, block, found)
       end
-      local full = #words == WORDS and not find(masks, '[^\255]')
-      update[#update + 1] = {field, struct.pack('>d', latest) .. (full and '' or words .. masks)}
-      partition.highest = math.max(partition.highest, number)
-      partition.latest = math.max(partition.latest, latest)
+      if number >= newFloor then
+        local full = #words == WORDS and not find(masks, '[^\255]')
+        chunk = struct.pack('>d', latest) .. (full and '' or words .. masks)
+        update[n + 1], update[n + 2], n = field, chunk, n + 2
+      end
     end
     at, block = at + 5, nextBlock
   end
-  partition.update, partitions[#partitions + 1] = update, partition
+  if newestText then
+    update[n + 1], update[n + 2], n = 'latest', newestText, n + 2
+  end
+  if not top or highest > top then
+    update[n + 1], update[n + 2], n = 'top', fields[5 + count], n + 2
+  end
+  if not top or newFloor > floor then
+    update[n + 1], update[n + 2] = 'floor', string.format('%d', newFloor)
+  end
+  partitions[#partitions + 1] = {hash, update, floor, math.min(newFloor - 1, top or -1)}
   return at + 1, block
 end
 
 local function lookUp(key, at, found)
-  local block, known = 0, false
-  local function note(...)
-    known = true
-    found(...)
-  end
-  window, at = tonumber(ARGV[at]), at + 1
+  local window, block = tonumber(ARGV[at]), 0
+  at = at + 1
   while ARGV[at] ~= '0' do
-    at, block = lookUpPartition(KEYS[key], at, block, note)
+    at, block = lookUpPartition(KEYS[key], window, at, block, found)
     key = key + 1
-  end
-  if known then
-    -- WAIT covers only what was written before this connection's last write. Without one, a replay
-    -- could be acked while no replica has the original.
-    call('HSET', partitions[1].hash, 'floor', string.format('%d', partitions[1].floor))
   end
   return key, at + 1, 0
 end
 
+-- WAIT covers only what came before this connection's last write. Without one, a replay could be
+-- acked while no replica has the original.
+local function touch()
+  call('HSET', partitions[1][1], 'floor', string.format('%d', partitions[1][3]))
+end
+
 local function record()
-  for _, p in ipairs(partitions) do
-    local floor = math.max(p.floor, p.highest - window)
-    for number = p.floor, math.min(floor - 1, p.top or -1) do
-      call('HDEL', p.hash, string.format('%d', number))
+  for i = 1, #partitions do
+    local hash, update, firstForgotten, lastForgotten = unpack(partitions[i])
+    for number = firstForgotten, lastForgotten do
+      call('HDEL', hash, string.format('%d', number))
     end
-    for _, chunk in ipairs(p.update) do
-      if tonumber(chunk[1]) >= floor then
-        call('HSET', p.hash, chunk[1], chunk[2])
-      end
+    for from = 1, #update, 2000 do
+      call('HSET', hash, unpack(update, from, math.min(#update, from + 1999)))
     end
-    if p.before then
-      call('HSET', p.hash, 'before', p.before)
-    end
-    call('HSET', p.hash, 'floor', string.format('%d', floor), 'top', string.format('%d', p.highest),
-      'latest', string.format('%.0f', p.latest))
   end
 end

@@ -6,10 +6,13 @@
 --     ARGV[at] on, and returns where each end and a figure for a gauge. For each block of 32 tuples
 --     of which some are not new, it calls found(block, their bits, latest timestamp, floor).
 --   record(), which adds the tuples that were looked up
+--   touch(), which makes sure that a call that applies nothing still writes something
 --
 -- KEYS: a scratch key; the record's keys; the keys of each command but PUBLISH
 -- ARGV: 1 to check the ACL;
---       0 if no key is revisited, else 1 for the commands of several tuples and 2 for those of one;
+--       how to keep errors from leaving half a call applied:
+--         if a key is revisited, 'judge' for several tuples and 'lone' for one;
+--         otherwise 'undo' if each tuple has one write, an integer increment, and 'check' if not;
 --       the record's arguments;
 --       for each stretch of commands: the name, how many, how many arguments each, the arguments
 --
@@ -22,7 +25,8 @@ local VERSIONED = {SETIFNEWER = setIfNewer, HSETIFNEWER = hsetIfNewer}
 
 -- A node that is importing the slot refuses a command with several keys, if one is missing.
 local importing = declaredKeys == 1
-local judgesAll = ARGV[2] ~= '0' or importing
+local undoes = ARGV[2] == 'undo'
+local judgesAll = ARGV[2] ~= 'check' or importing
 
 local function denied(name, ...)
   if not redis.acl_check_cmd(name, ...) then
@@ -62,6 +66,7 @@ end
 local firstKey, firstStretch, figure = lookUp(2, 3, tell, importing)
 answer[2] = figure
 if #answer > 2 then
+  touch()
   return answer
 end
 
@@ -70,7 +75,7 @@ local key, at, index, judge = firstKey, firstStretch, 0, nil
 answer[1] = 'refused'
 
 local function show(name, i, width)
-  judge = judge or newJudge(scratch, ARGV[2] == '2', tell)
+  judge = judge or newJudge(scratch, ARGV[2] == 'lone', tell)
   local from, to = at + i * width, at + (i + 1) * width - 1
   if not VERSIONED[name] then
     judge.show(name, KEYS[key + i], from, to, index + i)
@@ -139,7 +144,9 @@ while ARGV[at] do
   end
   local whole = name == 'INCRBY' or name == 'HINCRBY'
   local neverFails = name == 'SET' or name == 'DEL' or name == 'SETIFNEWER'
-  if not judgesAll and (whole or name == 'INCRBYFLOAT' or name == 'HINCRBYFLOAT') then
+  if undoes then
+    -- Reading a counter costs half as much as adding to it, and errors are rare.
+  elseif not judgesAll and (whole or name == 'INCRBYFLOAT' or name == 'HINCRBYFLOAT') then
     checkCounters(name, count, width, whole)
   elseif name ~= 'PEXPIRE' and name ~= 'PUBLISH' and (judgesAll or not neverFails) then
     for i = 0, count - 1 do
@@ -164,12 +171,14 @@ while ARGV[at] do
   at = at + 3
   for i = 0, count - 1 do
     local reply
-    if versioned then
+    if width == 1 then
+      reply, key = try(name, KEYS[key], ARGV[at]), key + 1
+    elseif versioned then
       reply, key = versioned(KEYS[key], KEYS[key + 1], at, at + width - 1), key + 2
     elseif name == 'PUBLISH' then
       reply = try(name, ARGV[at], ARGV[at + 1])
-    elseif width == 1 then
-      reply, key = try(name, KEYS[key], ARGV[at]), key + 1
+    elseif width == 2 then
+      reply, key = try(name, KEYS[key], ARGV[at], ARGV[at + 1]), key + 1
     else
       reply, key = try(name, KEYS[key], unpack(ARGV, at, at + width - 1)), key + 1
     end
@@ -180,8 +189,33 @@ while ARGV[at] do
   end
   index = index + count
 end
+
+-- Takes back the increments that succeeded. A new counter stays, at 0: its tuples are innocent, and
+-- come again in the next call.
+local function undo()
+  local failed = {}
+  for i = 3, #answer, 2 do
+    failed[answer[i]] = true
+  end
+  key, at, index, answer[1] = firstKey, firstStretch, 0, 'refused'
+  while ARGV[at] do
+    local name, count, width = ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
+    at = at + 3
+    for _ = 1, count do
+      local last = at + width - 1
+      if not failed[index] and ARGV[last] ~= '0' then
+        ARGV[last] = string.match(ARGV[last], '^%-(.*)') or '-' .. ARGV[last]
+        call(name, KEYS[key], unpack(ARGV, at, last))
+      end
+      key, at, index = key + 1, at + width, index + 1
+    end
+  end
+end
+
 -- After an unforeseen error nothing is recorded, or the failed tuple's replay would be skipped.
 if #answer == 2 then
   record()
+elseif undoes then
+  undo()
 end
 return answer
