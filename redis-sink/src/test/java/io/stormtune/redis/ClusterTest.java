@@ -18,6 +18,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClusterClient;
 
 class ClusterTest {
+  private static final String LARGE = "v".repeat(20_000);
   private static RedisCluster cluster;
 
   @BeforeAll
@@ -120,7 +121,7 @@ class ClusterTest {
 
         assertThat(task.harness().errors()).isEmpty();
         assertThat(redis.mget("{m}n", "{m}latest", "{m}new7"))
-            .containsExactly(mode.isExact() ? "3" : "5", "v7", "1");
+            .containsExactly(mode.isExact() ? "3" : "5", "v7", LARGE);
       }
     }
   }
@@ -223,7 +224,7 @@ class ClusterTest {
   private static Consumer<RedisWrites> countAndKeepVersion(int version) {
     return writes -> {
       writes.incrBy("{m}n", 1);
-      writes.set("{m}new" + version, "1");
+      writes.set("{m}new" + version, LARGE);
       writes.setIfNewer("{m}latest", "v" + version, version);
     };
   }

@@ -1,5 +1,9 @@
 package io.stormtune.redis;
 
+import java.time.Duration;
+import io.stormtune.testbed.RedisServer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -45,6 +49,69 @@ class ExactModesTest extends WithRedis {
       task.write(1, COUNT);
     }
     assertThat(redis.get("n")).isEqualTo("1");
+  }
+
+  @InExactModes
+  void aBadCounterLeavesTheOthersInItsBatchCountedOnce(Mode mode) {
+    redis.mset("text", "abc", "old", "5");
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      task.send(writes -> writes.incrBy("old", -2));
+      task.send(writes -> writes.incrBy("zero", 0));
+      Tuple bad = task.send(writes -> writes.hincrBy("text", "f", 1));
+      task.send(writes -> writes.hincrBy("hash", "f", 7));
+      task.settle();
+      task.send(writes -> writes.incrBy("least", Long.MIN_VALUE));
+      Tuple alsoBad = task.send(writes -> writes.incrBy("text", 1));
+      task.settle();
+
+      assertThat(task.deadLetters()).containsExactly(bad, alsoBad);
+    }
+    assertThat(redis.mget("old", "zero", "least")).containsExactly("3", "0", "" + Long.MIN_VALUE);
+    assertThat(redis.hget("hash", "f")).isEqualTo("7");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ONCE_PER_ID, +persist", "ONCE_PER_ID, -persist", "ONCE_PER_OFFSET, +rename", "ONCE_PER_OFFSET, -rename"})
+  void largeValuesAreSetOnceWithTheirTtlsAndNoCopyIsLeft(Mode mode, String right) {
+    redis.aclSetUser("storm", "on", ">secret", "~*", "+@all", right);
+    redis.rpush("plain", "of another type");
+    redis.expire("plain", 100);
+    String first = "1".repeat(20_000);
+    String second = "2".repeat(20_000);
+    try (SinkTask task = SinkTask.start(mode.to("redis://storm:secret@" + server.address()))) {
+      task.send(1, writes -> writes.set("plain", first));
+      task.write(2, writes -> writes.set("expiring", first, Duration.ofHours(1)));
+      assertThat(redis.ttl("plain")).isEqualTo(-1);
+      task.write(3, writes -> writes.set("plain", second));
+      task.write(1, writes -> writes.set("plain", first));
+
+      assertThat(task.harness().errors()).isEmpty();
+    }
+    assertThat(redis.mget("plain", "expiring")).containsExactly(second, first);
+    assertThat(redis.ttl("expiring")).isBetween(3_000L, 3_600L);
+    assertThat(redis.keys("stormtune:staged:*")).isEmpty();
+    assertThat(redis.info("commandstats").contains("cmdstat_rename:calls=3,"))
+        .isEqualTo(right.startsWith("+"));
+  }
+
+  @InExactModes
+  void aReplayIsNotAckedBeforeAReplicaHasTheOriginal(Mode mode) {
+    try (RedisServer replica = RedisServer.start("--replicaof", "127.0.0.1", "" + server.port());
+        SinkTask hasty = SinkTask.start(mode.to(server));
+        SinkTask careful =
+            SinkTask.start(mode.to(RedisEndpoint.standalone(server.uri()).waitForReplicas(1).build()))) {
+      redis.configSet("repl-diskless-sync-delay", "0");
+      careful.write(1, COUNT);
+      replica.freeze();
+      hasty.write(2, COUNT);
+
+      careful.send(2, COUNT);
+
+      assertThat(careful.awaitError()).contains("replicas");
+      assertThat(careful.harness().acked()).hasSize(1);
+      replica.thaw();
+      careful.harness().awaitAcked(2);
+    }
   }
 
   @InExactModes

@@ -51,6 +51,7 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
   private final SharedMarkCheck sharedMarkCheck;
   private final ShardingCheck shardingCheck;
   private final EvictionCheck evictionCheck;
+  private final ValueStaging staging = new ValueStaging();
 
   /** The nodes that are known to have the script. */
   private final Set<HostAndPort> loaded = new HashSet<>();
@@ -152,13 +153,13 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
     Pipeline pipeline = new Pipeline();
     List<ScriptCall> calls = new ArrayList<>();
     for (SlotQueue queue : queues) {
-      ScriptCall call = new ScriptCall(queue, record);
+      ScriptCall call = new ScriptCall(queue, record, staging);
       int slot = queue.slot.number();
       Optional<HostAndPort> importer =
           queue.moving ? SlotMover.sendAhead(client, slot, call.keys()) : Optional.empty();
       HostAndPort node = importer.orElse(routes.nodeOf(slot));
       if (objections.computeIfAbsent(node, evictionCheck::objectionTo).isEmpty()) {
-        pipeline.add(node, call.toCommand(loaded.add(node), importer.isPresent()));
+        pipeline.addAll(node, call.toCommands(loaded.add(node), importer.isPresent()));
         calls.add(call);
       }
     }

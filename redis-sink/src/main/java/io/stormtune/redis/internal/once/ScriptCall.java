@@ -34,6 +34,7 @@ final class ScriptCall {
 
   private final SlotQueue queue;
   private final ReplayRecord record;
+  private final ValueStaging staging;
   private final List<TuplePart> parts;
   private final List<byte[]> keys = new ArrayList<>();
   private final List<byte[]> arguments = new ArrayList<>();
@@ -42,17 +43,22 @@ final class ScriptCall {
   private final List<MarkBlock> blocks;
 
   private final List<Command> commands;
+  private final List<Command> staged;
   private boolean onlyIncrements = true;
   private @Nullable Command call;
 
   /** Plans a call with the next parts of the queue. */
-  ScriptCall(SlotQueue queue, ReplayRecord record) {
+  ScriptCall(SlotQueue queue, ReplayRecord record, ValueStaging staging) {
     this.queue = queue;
     this.record = record;
+    this.staging = staging;
     this.parts = new ArrayList<>(queue.available());
     CommandPlan plan = new CommandPlan(Math.min(queue.available(), MOST_WRITES));
     Collection<MarkBlock> unordered = takeParts(plan);
     this.commands = plan.commandsByKey();
+    // The judge needs to see values, and a moving slot takes no new key on its old node.
+    this.staged =
+        plan.revisitsKeys() || queue.moving ? List.of() : staging.stage(commands, queue.slot);
     keys.add(Bytes.utf8("stormtune:" + queue.slot.tag() + "scratch"));
     arguments.add(NO);
     arguments.add(Bytes.utf8(guardAgainstErrors(plan)));
@@ -65,16 +71,22 @@ final class ScriptCall {
   }
 
   /**
-   * Returns the command to send.
+   * Returns the commands to send.
    *
    * @param first whether the server is new to us, so that the call loads the script and checks the
    *     ACL
    * @param importing whether the server is still importing the slot
    */
-  Command toCommand(boolean first, boolean importing) {
+  List<Command> toCommands(boolean first, boolean importing) {
     arguments.set(0, first ? YES : NO);
     call = record.script().call(first, importing, keys, arguments);
-    return call;
+    if (staged.isEmpty()) {
+      return List.of(call);
+    }
+    List<Command> all = new ArrayList<>(staged);
+    all.add(call);
+    all.add(ValueStaging.cleanUp(staged));
+    return all;
   }
 
   Outcome outcome() {
@@ -94,6 +106,7 @@ final class ScriptCall {
       List<?> details = answer.subList(2, answer.size());
       switch (Bytes.text(answer.get(0))) {
         case "known" -> skipKnown(details, duplicates);
+        case "unstaged" -> staging.pause();
         case "refused" -> tangled = refuse(details, false, duplicates);
         default -> {
           if (!details.isEmpty()) {
@@ -103,6 +116,9 @@ final class ScriptCall {
         }
       }
       finishCopies(duplicates);
+    } else if (outcome() == Outcome.PASSING && !staged.isEmpty()) {
+      // The staged values may be what has filled the server's memory.
+      staging.pause();
     }
     queue.moving |= outcome() == Outcome.ASK || outcome() == Outcome.TRYAGAIN;
     queue.putBack(parts, tangled);
@@ -183,7 +199,8 @@ final class ScriptCall {
     if (name == Op.PUBLISH.word) {
       return 0;
     }
-    return name == Op.SETIFNEWER.word || name == Op.HSETIFNEWER.word ? 2 : 1;
+    boolean versioned = name == Op.SETIFNEWER.word || name == Op.HSETIFNEWER.word;
+    return versioned || name == ValueStaging.SET_STAGED ? 2 : 1;
   }
 
   /** Ends the parts that are not new, unless the record objects to one of them. */

@@ -10,11 +10,12 @@ local function isBelow(a, b)
   return (#a < #b or (#a == #b and a < b)) ~= (x < 0)
 end
 
-local function expireAlike(versions, ttl)
+-- Takes a TTL in ms, or none that is positive for a key that should not expire.
+local function setTtl(key, ttl)
   if tonumber(ttl) > 0 then
-    return call('PEXPIRE', versions, ttl)
+    return call('PEXPIRE', key, ttl)
   end
-  return call('PERSIST', versions)
+  return call('PERSIST', key)
 end
 
 -- Takes the value, the version and the TTL or 0, from ARGV[at] on.
@@ -31,7 +32,7 @@ local function setIfNewer(target, versions, at)
   end
   call('HSET', versions, '', version)
   if stored or ttl ~= '0' then
-    expireAlike(versions, ttl)
+    setTtl(versions, ttl)
   end
 end
 
@@ -57,6 +58,6 @@ local function hsetIfNewer(target, versions, from, to)
       return reply
     end
     call('HSET', versions, unpack(newer))
-    expireAlike(versions, string.format('%d', call('PTTL', target)))
+    setTtl(versions, string.format('%d', call('PTTL', target)))
   end
 end

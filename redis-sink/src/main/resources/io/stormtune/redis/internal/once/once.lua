@@ -18,10 +18,18 @@
 --
 -- The answer is a word, the figure and details. Blocks and commands are counted from 0.
 --   known, and what found was told: nothing was applied
+--   unstaged: a staged value is gone or may not be renamed, and nothing was applied
 --   refused, and pairs of a command and the error that it would meet: nothing was applied
 --   applied, and such pairs for errors that no check foresaw
 local scratch, find = KEYS[1], string.find
-local VERSIONED = {SETIFNEWER = setIfNewer, HSETIFNEWER = hsetIfNewer}
+
+local function setStaged(target, staged, at)
+  call('RENAME', staged, target)
+  setTtl(target, ARGV[at])
+end
+
+-- The writes that are no commands of Redis's. Each has two keys.
+local OWN = {SETIFNEWER = setIfNewer, HSETIFNEWER = hsetIfNewer, SETSTAGED = setStaged}
 
 -- A node that is importing the slot refuses a command with several keys, if one is missing.
 local importing = declaredKeys == 1
@@ -77,7 +85,7 @@ answer[1] = 'refused'
 local function show(name, i, width)
   judge = judge or newJudge(scratch, ARGV[2] == 'lone', tell)
   local from, to = at + i * width, at + (i + 1) * width - 1
-  if not VERSIONED[name] then
+  if not OWN[name] then
     judge.show(name, KEYS[key + i], from, to, index + i)
   elseif judgesAll then
     judge.showIfNewer(name, KEYS[key + 2 * i], KEYS[key + 2 * i + 1], from, to, index + i)
@@ -134,7 +142,15 @@ while ARGV[at] do
     for i = 0, count - 1 do
       denial = denial or denied(name, ARGV[at + i * width], '')
     end
-  elseif VERSIONED[name] then
+  elseif name == 'SETSTAGED' then
+    local staged = {}
+    for i = 1, count do
+      staged[i] = KEYS[key + 2 * i - 1]
+    end
+    if deniedAmong('RENAME 2 PEXPIRE 2 PERSIST 1', KEYS[key]) or call('EXISTS', unpack(staged)) < count then
+      return {'unstaged', figure}
+    end
+  elseif OWN[name] then
     denial = deniedAmong('SET 2 HSET 3 HEXISTS 2 PTTL 1 PEXPIRE 2 PERSIST 1', KEYS[key])
   else
     denial = denied(name, KEYS[key], unpack(ARGV, at, at + width - 1))
@@ -143,7 +159,7 @@ while ARGV[at] do
     return denial
   end
   local whole = name == 'INCRBY' or name == 'HINCRBY'
-  local neverFails = name == 'SET' or name == 'DEL' or name == 'SETIFNEWER'
+  local neverFails = name == 'SET' or name == 'DEL' or name == 'SETIFNEWER' or name == 'SETSTAGED'
   if undoes then
     -- Reading a counter costs half as much as adding to it, and errors are rare.
   elseif not judgesAll and (whole or name == 'INCRBYFLOAT' or name == 'HINCRBYFLOAT') then
@@ -153,7 +169,7 @@ while ARGV[at] do
       show(name, i, width)
     end
   end
-  key = key + count * (name == 'PUBLISH' and 0 or VERSIONED[name] and 2 or 1)
+  key = key + count * (name == 'PUBLISH' and 0 or OWN[name] and 2 or 1)
   at, index = at + count * width, index + count
 end
 if judge then
@@ -167,14 +183,14 @@ end
 key, at, index, answer[1] = firstKey, firstStretch, 0, 'applied'
 while ARGV[at] do
   local name, count, width = ARGV[at], tonumber(ARGV[at + 1]), tonumber(ARGV[at + 2])
-  local versioned = VERSIONED[name]
+  local own = OWN[name]
   at = at + 3
   for i = 0, count - 1 do
     local reply
-    if width == 1 then
+    if own then
+      reply, key = own(KEYS[key], KEYS[key + 1], at, at + width - 1), key + 2
+    elseif width == 1 then
       reply, key = try(name, KEYS[key], ARGV[at]), key + 1
-    elseif versioned then
-      reply, key = versioned(KEYS[key], KEYS[key + 1], at, at + width - 1), key + 2
     elseif name == 'PUBLISH' then
       reply = try(name, ARGV[at], ARGV[at + 1])
     elseif width == 2 then
