@@ -1,18 +1,18 @@
 package io.stormtune.redis;
 
-import java.time.Duration;
-import io.stormtune.testbed.RedisServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.stormtune.testbed.RedisServer;
 import io.stormtune.testbed.ShardingProxy;
 import io.stormtune.testing.BoltHarness;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import redis.clients.jedis.Jedis;
 
 /** What holds for {@code oncePerOffset} and {@code oncePerId} alike. */
@@ -71,7 +71,12 @@ class ExactModesTest extends WithRedis {
   }
 
   @ParameterizedTest
-  @CsvSource({"ONCE_PER_ID, +persist", "ONCE_PER_ID, -persist", "ONCE_PER_OFFSET, +rename", "ONCE_PER_OFFSET, -rename"})
+  @CsvSource({
+    "ONCE_PER_ID, +persist",
+    "ONCE_PER_ID, -persist",
+    "ONCE_PER_OFFSET, +rename",
+    "ONCE_PER_OFFSET, -rename"
+  })
   void largeValuesAreSetOnceWithTheirTtlsAndNoCopyIsLeft(Mode mode, String right) {
     redis.aclSetUser("storm", "on", ">secret", "~*", "+@all", right);
     redis.rpush("plain", "of another type");
@@ -99,7 +104,8 @@ class ExactModesTest extends WithRedis {
     try (RedisServer replica = RedisServer.start("--replicaof", "127.0.0.1", "" + server.port());
         SinkTask hasty = SinkTask.start(mode.to(server));
         SinkTask careful =
-            SinkTask.start(mode.to(RedisEndpoint.standalone(server.uri()).waitForReplicas(1).build()))) {
+            SinkTask.start(
+                mode.to(RedisEndpoint.standalone(server.uri()).waitForReplicas(1).build()))) {
       redis.configSet("repl-diskless-sync-delay", "0");
       careful.write(1, COUNT);
       replica.freeze();

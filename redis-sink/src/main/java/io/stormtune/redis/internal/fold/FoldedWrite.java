@@ -1,12 +1,12 @@
 package io.stormtune.redis.internal.fold;
 
-import java.util.stream.LongStream;
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run's writes to one place (a key, a field, a member) amount to when folded. */
