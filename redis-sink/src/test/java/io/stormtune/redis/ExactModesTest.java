@@ -9,6 +9,7 @@ import io.stormtune.testing.BoltHarness;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +144,17 @@ class ExactModesTest extends WithRedis {
         .isThrownBy(misspelt::start)
         .withMessageContaining(mode == Mode.ONCE_PER_ID ? "lacks [id]" : "lacks [offset]")
         .withMessageContaining("declares [ID, topic, partition, ofset, timestamp]");
+  }
+
+  @InExactModes
+  void theCheckpointsOfAStatefulTopologyNeedNoFields(Mode mode) {
+    try (SinkTask task =
+        SinkTask.start(
+            mode.to(server),
+            harness -> harness.input("upstream", "$checkpoint", new Fields("txid", "action")))) {
+      task.write(COUNT);
+    }
+    assertThat(redis.get("n")).isEqualTo("1");
   }
 
   @InExactModes

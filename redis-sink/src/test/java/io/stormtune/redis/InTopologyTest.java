@@ -24,9 +24,11 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The sink in a running topology. */
+@Tag("slow")
 class InTopologyTest extends WithRedis {
   private static final AtomicInteger ACKED = new AtomicInteger();
   private static final RedisWriter COUNT = (tuple, redis) -> redis.incrBy("n", 1);

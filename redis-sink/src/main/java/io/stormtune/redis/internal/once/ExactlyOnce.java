@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
@@ -90,7 +91,7 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
     for (int i = 0; i < writes.list.size(); i++) {
       requireScriptable(writes.list.get(i));
     }
-    sharedMarkCheck.check(tuple, mark, writes.list);
+    sharedMarkCheck.check(tuple.getMessageId().getAnchors(), tuple.getValues(), mark, writes.list);
     return new MarkedWrites(mark, writes);
   }
 
@@ -199,14 +200,18 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
       Fields declared = context.getComponentOutputFields(input);
       List<String> missing =
           settings.fields().stream().filter(field -> !declared.contains(field)).toList();
-      if (!missing.isEmpty() && !Utils.isSystemId(input.get_streamId())) {
+      // Beside a stateful bolt, Storm adds a stream of checkpoints, which never reaches us.
+      String stream = input.get_streamId();
+      boolean storms =
+          Utils.isSystemId(stream) || stream.equals(CheckpointSpout.CHECKPOINT_STREAM_ID);
+      if (!missing.isEmpty() && !storms) {
         throw new IllegalArgumentException(
             "%s in '%s' reads the fields %s, but the stream '%s' of '%s' lacks %s; it declares %s"
                 .formatted(
                     settings.mode(),
                     context.getThisComponentId(),
                     settings.fields(),
-                    input.get_streamId(),
+                    stream,
                     input.get_componentId(),
                     missing,
                     declared));

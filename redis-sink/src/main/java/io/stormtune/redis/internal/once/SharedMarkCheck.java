@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.CRC32C;
-import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,14 +33,13 @@ final class SharedMarkCheck {
     this.advice = advice;
   }
 
-  /** Throws if a recent, different tuple of the same tree had this mark. */
-  void check(Tuple tuple, Mark mark, List<Write> writes) {
-    Set<Long> roots = tuple.getMessageId().getAnchors();
+  /** Throws if a recent, different tuple with the same root ids had this mark. */
+  void check(Set<Long> roots, List<Object> values, Mark mark, List<Write> writes) {
     if (roots.isEmpty() || writes.isEmpty()) {
       return;
     }
     long identity = identityOf(roots, mark);
-    long content = contentOf(tuple.getValues(), writes);
+    long content = contentOf(values, writes);
     int at = find(current, identity);
     long[] table = current[at] == 0 ? previous : current;
     int known = current[at] == 0 ? find(previous, identity) : at;
@@ -95,7 +93,7 @@ final class SharedMarkCheck {
     crc.reset();
     for (int i = 0; i < writes.size(); i++) {
       Write write = writes.get(i);
-      hash = mix(hash, write.op.ordinal());
+      hash = mix(hash, write.op.hashCode());
       hash = mix(hash, write.key.hashCode());
       hash = mix(hash, write.member == null ? 0 : write.member.hashCode());
       hash = mix(hash, write.number + 31 * write.version + Double.doubleToLongBits(write.real));

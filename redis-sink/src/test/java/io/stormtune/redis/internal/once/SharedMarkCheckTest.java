@@ -2,31 +2,18 @@ package io.stormtune.redis.internal.once;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatNoException;
-import static org.mockito.Mockito.mock;
-import static org.mockito.Mockito.when;
-import static org.mockito.Mockito.withSettings;
 
 import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
 import java.util.List;
-import org.apache.storm.tuple.MessageId;
-import org.apache.storm.tuple.Tuple;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class SharedMarkCheckTest {
   private static final long UNANCHORED = 0;
 
   private final SharedMarkCheck check = new SharedMarkCheck("the same id");
-  private final Tuple tuple = mock(Tuple.class, withSettings().stubOnly());
-  private MessageId tree;
-
-  @BeforeEach
-  void describeTheTuple() {
-    when(tuple.getMessageId()).thenAnswer(call -> tree);
-    when(tuple.getValues()).thenAnswer(call -> List.of("word", new Object()));
-  }
 
   @Test
   void aReplayOrAnExactCopyOrAnUnanchoredTupleProvesNothing() {
@@ -57,9 +44,13 @@ class SharedMarkCheckTest {
   }
 
   private void show(long root, String id, String value) {
-    tree = root == UNANCHORED ? MessageId.makeUnanchored() : MessageId.makeRootId(root, 1);
+    Set<Long> roots = root == UNANCHORED ? Set.of() : Set.of(root);
     Write write = new Write(Op.SET, new Bytes(Bytes.utf8("k")), null);
     write.value = Bytes.utf8(value);
-    check.check(tuple, new Mark(new Mark.Word(new Bytes(Bytes.utf8(id)), 0), 1, 0), List.of(write));
+    check.check(
+        roots,
+        List.of("word", new Object()),
+        new Mark(new Mark.Word(new Bytes(Bytes.utf8(id)), 0), 1, 0),
+        List.of(write));
   }
 }
