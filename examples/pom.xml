@@ -13,6 +13,7 @@
 
   <properties>
     <kafka.version>4.1.1</kafka.version>
+    <uncompiled.tests>**/FluxTest.java</uncompiled.tests>
   </properties>
 
   <dependencies>
@@ -66,7 +67,35 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${uncompiled.tests}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
+    <!-- -Pflux adds FluxTest. Not every Maven mirror has flux-core's parent POM, so it is optional. -->
+    <profile>
+      <id>flux</id>
+      <properties>
+        <uncompiled.tests>none</uncompiled.tests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.storm</groupId>
+          <artifactId>flux-core</artifactId>
+          <version>${storm.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- -Ptopology-jar also builds what "storm jar" submits: the examples and all they need but Storm. -->
     <profile>
       <id>topology-jar</id>
