@@ -65,12 +65,12 @@ sealed interface Setup {
   record ByHand(int pending, int batch, int parkMicros) implements Setup {
     static final String NAME = "by hand";
 
-    /** The tunings that have come first in sweeps of the {@link #grid}, the most often first. */
+    /** The tunings of the {@link #grid} that did best on two cores. */
     static final List<ByHand> WINNERS =
         List.of(
             new ByHand(4_000, 100, 1_000),
             new ByHand(1_000, 1, 1_000),
-            new ByHand(4_000, 500, 1_000));
+            new ByHand(1_000, 100, 1_000));
 
     static List<ByHand> grid() {
       List<ByHand> all = new ArrayList<>();

@@ -5,26 +5,23 @@ import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.packing.Setup.ByHand;
 import io.stormtune.testbed.LocalStorm;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.apache.storm.topology.TopologyBuilder;
 
 /** Floods a workload, and compares how many messages each contestant acks a second. */
 final class ThroughputCases {
-  private static final Duration WINDOW = Duration.ofMillis(1_500);
-
   private final LocalStorm storm;
   private final Selection selection;
+  private final Duration window;
 
   ThroughputCases(LocalStorm storm, Selection selection) {
     this.storm = storm;
     this.selection = selection;
+    this.window = selection.window(Duration.ofMillis(1_500));
   }
 
   void thoroughly(Workload workload) throws Exception {
@@ -36,49 +33,85 @@ final class ThroughputCases {
   }
 
   private void compare(Workload workload, int rounds, int tunings) throws Exception {
+    Table table =
+        new Table(
+            workload.title() + " (messages a second)",
+            "",
+            ByHand.NAME,
+            Setup.UNPACKED.name(),
+            Setup.PACKED.name(),
+            "over the better",
+            OtherEngine.FLINK,
+            "over Flink");
     for (int workers : selection.workers(workload.title())) {
-      String title = workload.title() + ", " + Selection.rowName(workers);
-      Map<String, Callable<Double>> runs = new LinkedHashMap<>();
-      for (ByHand tuning :
-          selection.sweeps() ? ByHand.grid() : ByHand.WINNERS.subList(0, tunings)) {
-        if (selection.includes(tuning.name())) {
-          runs.put(tuning.name(), () -> run(workload, tuning, workers));
-        }
-      }
-      if (rounds > 1 && runs.size() > 1) {
-        runs.keySet().retainAll(List.of(fastest(Rounds.run(1, runs))));
-      }
-      for (Setup ours : List.of(Setup.UNPACKED, Setup.PACKED)) {
-        runs.put(ours.name(), () -> run(workload, ours, workers));
-      }
-      Optional<OtherEngine> flink = OtherEngine.flink().filter(it -> it.hasJobFor(workload));
-      if (workers == 1 && flink.isPresent()) {
-        runs.put(OtherEngine.FLINK, () -> flink.get().measure(workload, selection.window(WINDOW)));
-      }
-      runs.keySet().removeIf(name -> !selection.includes(name));
-      print(title, Rounds.run(rounds, runs));
-    }
-  }
-
-  private static String fastest(Rounds<Double> heats) {
-    return Collections.max(heats.names(), Comparator.comparingDouble(name -> speed(heats, name)));
-  }
-
-  private static double speed(Rounds<Double> rounds, String name) {
-    return rounds.median(name, perSecond -> perSecond);
-  }
-
-  private static void print(String title, Rounds<Double> rounds) {
-    String packed = Setup.PACKED.name();
-    Table table = new Table(title, "", "messages a second", "packed over this");
-    for (String name : rounds.names()) {
-      double speed = speed(rounds, name);
+      Rounds<Double> results = race(workload, workers, rounds, tunings);
+      double byHand = best(results, ByHand.NAME);
+      double unpacked = best(results, Setup.UNPACKED.name());
+      double packed = best(results, Setup.PACKED.name());
+      double flink = best(results, OtherEngine.FLINK);
       table.row(
-          name,
-          speed,
-          rounds.names().contains(packed) ? Table.times(speed(rounds, packed) / speed) : "");
+          Selection.rowName(workers),
+          cell(byHand),
+          cell(unpacked),
+          cell(packed),
+          ratio(packed, Math.max(byHand, unpacked)),
+          cell(flink),
+          ratio(packed, flink));
     }
     table.print();
+  }
+
+  /** With several rounds, a heat first picks the one hand tuning that runs in them. */
+  private Rounds<Double> race(Workload workload, int workers, int rounds, int tunings)
+      throws Exception {
+    Map<String, Callable<Double>> runs = new LinkedHashMap<>();
+    for (ByHand tuning : selection.sweeps() ? ByHand.grid() : ByHand.WINNERS.subList(0, tunings)) {
+      enter(runs, tuning.name(), () -> run(workload, tuning, workers));
+    }
+    if (rounds > 1 && runs.size() > 1) {
+      Rounds<Double> heat = Rounds.run(1, runs);
+      runs.keySet().removeIf(name -> speed(heat, name) < best(heat, ByHand.NAME));
+    }
+    for (Setup ours : List.of(Setup.UNPACKED, Setup.PACKED)) {
+      enter(runs, ours.name(), () -> run(workload, ours, workers));
+    }
+    OtherEngine.flink()
+        .filter(flink -> workers == 1 && flink.hasJobFor(workload))
+        .ifPresent(flink -> enter(runs, OtherEngine.FLINK, () -> flink.measure(workload, window)));
+    return Rounds.run(rounds, runs);
+  }
+
+  private void enter(Map<String, Callable<Double>> runs, String name, Callable<Double> run) {
+    if (selection.includes(name)) {
+      runs.put(
+          name,
+          () -> {
+            double perSecond = run.call();
+            System.err.printf(Locale.ROOT, "  %s: %,.0f%n", name, perSecond);
+            return perSecond;
+          });
+    }
+  }
+
+  /** Returns the highest speed of those whose names start so, or 0 if none has run. */
+  private static double best(Rounds<Double> results, String prefix) {
+    return results.names().stream()
+        .filter(name -> name.startsWith(prefix))
+        .mapToDouble(name -> speed(results, name))
+        .max()
+        .orElse(0);
+  }
+
+  private static double speed(Rounds<Double> results, String name) {
+    return results.median(name, perSecond -> perSecond);
+  }
+
+  private static Object cell(double perSecond) {
+    return perSecond == 0 ? "" : perSecond;
+  }
+
+  private static String ratio(double ours, double theirs) {
+    return ours == 0 || theirs == 0 ? "" : Table.times(ours / theirs);
   }
 
   private double run(Workload workload, Setup setup, int workers) throws Exception {
@@ -87,7 +120,7 @@ final class ThroughputCases {
       builder.setSpout(Workload.SPOUT, new FloodSpout(trial, workload.fields()), Workload.TASKS);
       workload.addBolts(builder, trial);
       try (var unused = setup.submit(storm, builder.createTopology(), workers)) {
-        double perSecond = trial.measure(Source::acked, selection.window(WINDOW));
+        double perSecond = trial.measure(Source::acked, window);
         // Storm's own batches can strand a few tuples when the input stops.
         boolean mayStrand = setup instanceof ByHand tuning && tuning.batch() > 1;
         if (!trial.drainsIn(Duration.ofMillis(mayStrand ? 500 : 20_000)) && !mayStrand) {
@@ -95,7 +128,6 @@ final class ThroughputCases {
               "%s left %,d messages unacked".formatted(setup.name(), trial.unsettled()));
         }
         trial.check(trial.unsettled());
-        System.err.printf(Locale.ROOT, "  %s: %,.0f%n", setup.name(), perSecond);
         return perSecond;
       }
     }
