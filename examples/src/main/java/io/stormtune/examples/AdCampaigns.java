@@ -48,6 +48,8 @@ public final class AdCampaigns {
   public static KafkaSpoutConfig.Builder<String, String> kafka(String group, AdEvents input) {
     return KafkaSpoutConfig.builder(input.kafka(), input.topic())
         .setProp(ConsumerConfig.GROUP_ID_CONFIG, group)
+        // The spout keeps each offset in sorted sets until it commits, by default for 30 seconds.
+        .setOffsetCommitPeriodMs(200)
         .setRecordTranslator(
             read ->
                 new Values(

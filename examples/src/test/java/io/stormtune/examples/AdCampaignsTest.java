@@ -32,7 +32,7 @@ class AdCampaignsTest {
       AdCampaigns.run(storm.cluster(), "first", input, server.uri(), System.out);
 
       KafkaSpout<String, String> spout =
-          new KafkaSpout<>(AdCampaigns.kafka("again", input).setOffsetCommitPeriodMs(500).build());
+          new KafkaSpout<>(AdCampaigns.kafka("again", input).build());
       TunedTopology again = AdCampaigns.topology("again", spout, server.uri()).build();
       storm.submit("again", again.config(), again.stormTopology());
       await()

@@ -19,6 +19,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
+import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.IRichBolt;
@@ -104,12 +105,15 @@ final class ThroughputCases {
       submit(storm, name, builder.createTopology(), contestant);
       // A first turn also waits for the compiler, which storm-redis is too slow to need.
       boolean first = compiled.add(contestant.name()) && !contestant.name().equals(STORM_REDIS);
-      double speed = load.ackedPerSecond(Duration.ofMillis(first ? 5_000 : 1_500), WINDOW);
+      double speed = load.ackedPerSecond(Duration.ofMillis(first ? 4_000 : 1_500), WINDOW);
       load.pause(true);
       if (load.failed() > 0) {
         throw new IllegalStateException(contestant.name() + " failed " + load.failed() + " tuples");
       }
-      storm.kill(name);
+      // The worker is idle by now, and gone before Storm has started the next.
+      KillOptions now = new KillOptions();
+      now.set_wait_secs(0);
+      storm.cluster().killTopologyWithOpts(name, now);
       return speed;
     }
   }
