@@ -20,16 +20,23 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
-import org.junit.jupiter.api.Test;
+import io.stormtune.topology.TunedTopology;
+import org.apache.storm.generated.StormTopology;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class ProducerBatchTest {
   private static final int BURSTS = 20;
   private static final int BURST_SIZE = 40;
   private static final AtomicInteger ACKED = new AtomicInteger();
 
   /** A burst starts only when the one before it is acked, so no later ack pushes a stranded one. */
-  @Test
-  void noAckIsStrandedInTheWriterThreadsBatch() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noAckIsStrandedInTheWriterThreadsBatch(boolean wrapped) throws Exception {
+    ACKED.set(0);
     Config config = new Config();
     config.put(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, 50);
     config.setNumAckers(4);
@@ -40,8 +47,15 @@ class ProducerBatchTest {
         .setBolt("store", BatchingBolt.of(new SlowToAck()).flushSize(BURST_SIZE).build())
         .shuffleGrouping("bursts");
 
+    StormTopology topology = builder.createTopology();
+    if (wrapped) {
+      TunedTopology tuned = TunedTopology.of("batched", topology, config).build();
+      topology = tuned.stormTopology();
+      config = tuned.config();
+    }
+
     try (LocalStorm storm = LocalStorm.start()) {
-      storm.submit("batched", config, builder.createTopology());
+      storm.submit("batched", config, topology);
       await()
           .atMost(Duration.ofSeconds(45))
           .untilAsserted(() -> assertThat(ACKED).hasValue(BURSTS * BURST_SIZE));

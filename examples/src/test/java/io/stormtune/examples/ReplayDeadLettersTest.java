@@ -6,11 +6,13 @@ import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.RedisServer;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.resps.StreamEntry;
 
+@Tag("slow")
 class ReplayDeadLettersTest {
   @Test
   void lettersThatAreFedBackAfterTheFixCountOnceThoughOneWasStoredTwice() throws Exception {

@@ -29,6 +29,7 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
   private final int[] keyPositions;
   private final OutputCollector collector;
   private final @Nullable Totals<V> totals;
+  private boolean anchoredStream;
 
   Fold(Stage<V> stage, OutputCollector collector, @Nullable Totals<V> totals) {
     this.stage = stage;
@@ -47,7 +48,7 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
 
   @Override
   public void write(List<Delivery<Input<V>>> batch) {
-    Map<Object, Group> groups = new LinkedHashMap<>();
+    Map<Object, Group> groups = new LinkedHashMap<>(2 * batch.size());
     for (Delivery<Input<V>> delivery : batch) {
       try {
         Group group = groups.get(delivery.value().key());
@@ -95,13 +96,15 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
   }
 
   private void emit(Object key, Group group) {
-    List<Tuple> inputs = new ArrayList<>(group.members.size());
-    group.members.forEach(member -> inputs.add(member.value().tuple()));
-    Values output = keyOf(inputs.get(0));
+    Tuple first = group.members.get(0).value().tuple();
+    Values output = keyOf(first);
     if (totals != null) {
-      totals.add(key, output, group.result, inputs.stream().anyMatch(MessageTimeout::isAnchored));
+      anchoredStream = anchoredStream || MessageTimeout.isAnchored(first);
+      totals.add(key, output, group.result, anchoredStream);
       return;
     }
+    List<Tuple> inputs = new ArrayList<>(group.members.size());
+    group.members.forEach(member -> inputs.add(member.value().tuple()));
     output.add(group.result);
     if (stage.output() == Output.PARTIAL) {
       output.add(KeyKind.hashOf(output, keyPositions));

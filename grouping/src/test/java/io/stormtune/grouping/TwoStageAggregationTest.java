@@ -179,6 +179,26 @@ class TwoStageAggregationTest {
   }
 
   @Test
+  void aTotalThatChangesBetweenItsRepeatsStartsThemAgain() {
+    try (BoltHarness merging = merging(TwoStageAggregation.count().by("key")).start()) {
+      int sent = 0;
+      for (int[] pauses : new int[][] {{1, 3}, {1, 3, 12, 45}}) {
+        merging.send("a", 1L, 0L);
+        merging.awaitSettled();
+        sent++;
+        for (int seconds : pauses) {
+          merging.advance(Duration.ofSeconds(seconds));
+          merging.awaitEmitted(++sent);
+        }
+      }
+
+      assertThat(flush(merging))
+          .extracting(total -> total.get(1))
+          .containsExactly(1L, 1L, 1L, 2L, 2L, 2L, 2L, 2L);
+    }
+  }
+
+  @Test
   void pastMaxKeysNewKeysAreRejectedAndKnownOnesStillCount() {
     try (BoltHarness merging =
         merging(TwoStageAggregation.count().by("key").maxKeys(2))

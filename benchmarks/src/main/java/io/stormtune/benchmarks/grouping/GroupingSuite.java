@@ -39,6 +39,8 @@ public final class GroupingSuite {
     cases.put("route-wide", () -> routeWide(rounds));
     cases.put("topology", topologies::slowTasks);
     cases.put("two-stage", topologies::twoStages);
+    cases.put("two-stage-skewed", () -> topologies.twoStagesWithNoBottleneck(1.5));
+    cases.put("two-stage-uniform", () -> topologies.twoStagesWithNoBottleneck(0));
     options.runAndExit(cases, "balance", "route", "topology");
   }
 

@@ -6,7 +6,11 @@ import io.stormtune.benchmarks.Table;
 import io.stormtune.grouping.TwoStageAggregation;
 import io.stormtune.testbed.KeyStream;
 import io.stormtune.testbed.LocalStorm;
+import io.stormtune.topology.TunedTopology;
 import java.time.Duration;
+import java.util.regex.Pattern;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -21,9 +25,14 @@ final class TopologyCases {
   private static final Fields KEY = new Fields("key");
   private static final long MILLISECOND = 1_000_000;
   private static final int SLOW_TASKS = 32;
+  private static final String ONE_STAGE = "one stage, fieldsGrouping";
+  private static final String TWO_STAGES = "TwoStageAggregation";
+  private static final Pattern ROWS = Pattern.compile(System.getProperty("rows", ""));
+  private static final String PACKED = ", packed";
 
   private final boolean quick;
   private final int rounds;
+  private final Set<Boolean> compiled = new HashSet<>();
   private int submitted;
 
   TopologyCases(boolean quick, int rounds) {
@@ -47,18 +56,18 @@ final class TopologyCases {
   }
 
   void twoStages() throws Exception {
-    KeyStream skewed = Inputs.zipf(1.5);
     compare(
         "Counting by key, 32 tasks that wait 1 ms a tuple, Zipf 1.5",
-        skewed,
+        Inputs.zipf(1.5),
         2_000,
         counters(SLOW_TASKS, MILLISECOND, 10));
-    compare("Counting by key, 4 tasks with no wait, Zipf 1.5", skewed, 8_000, counters(4, 0, 100));
-    compare(
-        "Counting by key, 4 tasks with no wait, uniform keys",
-        Inputs.zipf(0),
-        8_000,
-        counters(4, 0, 100));
+  }
+
+  void twoStagesWithNoBottleneck(double exponent) throws Exception {
+    Map<String, Consumer<TopologyBuilder>> bolts = counters(4, 0, 100);
+    bolts.put(ONE_STAGE + PACKED, bolts.get(ONE_STAGE));
+    bolts.put(TWO_STAGES + PACKED, bolts.get(TWO_STAGES));
+    compare("Counting by key, 4 tasks with no wait, Zipf " + exponent, Inputs.zipf(exponent), 8_000, bolts);
   }
 
   /** The hand-written stage has no fast timer, so its batches must be small enough to fill. */
@@ -66,7 +75,7 @@ final class TopologyCases {
       int tasks, long waitNanos, int handFlushSize) {
     Map<String, Consumer<TopologyBuilder>> bolts = new LinkedHashMap<>();
     bolts.put(
-        "one stage, fieldsGrouping",
+ONE_STAGE,
         builder ->
             builder
                 .setBolt("count", new CountingBolt.Totals(waitNanos), tasks)
@@ -80,7 +89,7 @@ final class TopologyCases {
           builder.setBolt("count", new CountingBolt.Totals(0)).fieldsGrouping("partial", KEY);
         });
     bolts.put(
-        "TwoStageAggregation",
+TWO_STAGES,
         builder ->
             TwoStageAggregation.of("count", tuple -> CountingBolt.work(waitNanos), Long::sum)
                 .by("key")
@@ -92,10 +101,11 @@ final class TopologyCases {
   private void compare(
       String title, KeyStream keys, int pending, Map<String, Consumer<TopologyBuilder>> bolts)
       throws Exception {
+    bolts.keySet().removeIf(ROWS.asPredicate().negate());
     Rounds<Double> speeds;
     try (LocalStorm storm = LocalStorm.start()) {
       Map<String, Callable<Double>> runs = new LinkedHashMap<>();
-      bolts.forEach((name, each) -> runs.put(name, () -> speed(storm, keys, pending, each)));
+      bolts.forEach((name, each) -> runs.put(name, () -> speed(storm, keys, pending, each, name.endsWith(PACKED))));
       speeds = Rounds.run(rounds, runs);
     }
     Table table = new Table(title, "Contestant", "Acked tuples a second", "Ours over it");
@@ -108,7 +118,7 @@ final class TopologyCases {
   }
 
   private double speed(
-      LocalStorm storm, KeyStream keys, int pending, Consumer<TopologyBuilder> bolts)
+      LocalStorm storm, KeyStream keys, int pending, Consumer<TopologyBuilder> bolts, boolean packed)
       throws Exception {
     Config config = new Config();
     config.setMaxSpoutPending(pending);
@@ -119,9 +129,14 @@ final class TopologyCases {
       builder.setSpout("keys", load.spout());
       bolts.accept(builder);
       String name = "grouping-" + submitted++;
-      storm.submit(name, config, builder.createTopology());
-      // The first topology also waits for the compiler.
-      Duration warmUp = Duration.ofMillis(submitted == 1 && !quick ? 4_000 : 2_000);
+      if (packed) {
+        TunedTopology tuned = TunedTopology.of(name, builder.createTopology(), new Config()).packed().build();
+        storm.submit(name, tuned.config(), tuned.stormTopology());
+      } else {
+        storm.submit(name, config, builder.createTopology());
+      }
+      // The first topology of each kind also waits for the compiler.
+      Duration warmUp = Duration.ofMillis(compiled.add(packed) && !quick ? 4_000 : 2_000);
       double speed = load.ackedPerSecond(warmUp, Duration.ofMillis(quick ? 1_000 : 2_000));
       if (load.failed() > 0) {
         throw new IllegalStateException(load.failed() + " tuples failed");

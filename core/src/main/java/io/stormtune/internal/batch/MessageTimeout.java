@@ -1,5 +1,6 @@
 package io.stormtune.internal.batch;
 
+import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
@@ -14,10 +15,8 @@ import org.apache.storm.utils.ObjectReader;
 public record MessageTimeout(long nanos, boolean enforced) {
   /** Reads a task's configuration. */
   public static MessageTimeout in(Map<String, Object> config) {
-    return new MessageTimeout(
-        TimeUnit.SECONDS.toNanos(
-            ObjectReader.getInt(config.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS), 30)),
-        ObjectReader.getBoolean(config.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true));
+    EffectiveSettings settings = new EffectiveSettings(config);
+    return new MessageTimeout(settings.messageTimeout().toNanos(), settings.messagesTimeOut());
   }
 
   /** Returns whether a spout tracks the tuple, and so would replay it. */
