@@ -1,6 +1,5 @@
 package io.stormtune.examples;
 
-import java.util.Collections;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,6 +12,7 @@ import io.stormtune.topology.TunedTopology;
 import io.stormtune.topology.TunedTopologyBuilder;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.Collections;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.storm.ILocalCluster;
 import org.apache.storm.LocalCluster;
@@ -60,7 +60,8 @@ public final class AdCampaigns {
   /** Returns the job. */
   public static TunedTopologyBuilder topology(String name, KafkaSpout<?, ?> spout, String uri) {
     RedisLookupBolt join =
-        RedisLookupBolt.reading(uri, (view, redis) -> redis.get("ad:" + view.getStringByField("ad")))
+        RedisLookupBolt.reading(
+                uri, (view, redis) -> redis.get("ad:" + view.getStringByField("ad")))
             .emitting(
                 new Fields("topic", "partition", "offset", "timestamp", "campaign", "time"),
                 (view, campaign, out) -> {

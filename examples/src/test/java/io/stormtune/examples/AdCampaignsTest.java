@@ -1,15 +1,14 @@
 package io.stormtune.examples;
 
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static org.awaitility.Awaitility.await;
+
 import io.stormtune.testbed.KafkaBroker;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.RedisServer;
-import io.stormtune.testbed.Waiting;
 import io.stormtune.testing.BoltHarness;
 import io.stormtune.topology.TunedTopology;
+import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.storm.kafka.spout.KafkaSpout;

@@ -22,8 +22,8 @@ import org.apache.storm.tuple.Values;
  * timeout.
  *
  * <p>Each of the four has a queue of reminders. A change only notes its time, since moving a
- * reminder for each would cost more than the merging. A reminder that turns out to be for an earlier
- * change starts again if it is a first one, and is dropped otherwise.
+ * reminder for each would cost more than the merging. A reminder that turns out to be for an
+ * earlier change starts again if it is a first one, and is dropped otherwise.
  *
  * @param <V> the type of a result
  */

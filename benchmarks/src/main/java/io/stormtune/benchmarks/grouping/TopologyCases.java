@@ -8,13 +8,13 @@ import io.stormtune.testbed.KeyStream;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.topology.TunedTopology;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.grouping.PartialKeyGrouping;
 import org.apache.storm.topology.TopologyBuilder;
@@ -67,7 +67,11 @@ final class TopologyCases {
     Map<String, Consumer<TopologyBuilder>> bolts = counters(4, 0, 100);
     bolts.put(ONE_STAGE + PACKED, bolts.get(ONE_STAGE));
     bolts.put(TWO_STAGES + PACKED, bolts.get(TWO_STAGES));
-    compare("Counting by key, 4 tasks with no wait, Zipf " + exponent, Inputs.zipf(exponent), 8_000, bolts);
+    compare(
+        "Counting by key, 4 tasks with no wait, Zipf " + exponent,
+        Inputs.zipf(exponent),
+        8_000,
+        bolts);
   }
 
   /** The hand-written stage has no fast timer, so its batches must be small enough to fill. */
@@ -75,7 +79,7 @@ final class TopologyCases {
       int tasks, long waitNanos, int handFlushSize) {
     Map<String, Consumer<TopologyBuilder>> bolts = new LinkedHashMap<>();
     bolts.put(
-ONE_STAGE,
+        ONE_STAGE,
         builder ->
             builder
                 .setBolt("count", new CountingBolt.Totals(waitNanos), tasks)
@@ -89,7 +93,7 @@ ONE_STAGE,
           builder.setBolt("count", new CountingBolt.Totals(0)).fieldsGrouping("partial", KEY);
         });
     bolts.put(
-TWO_STAGES,
+        TWO_STAGES,
         builder ->
             TwoStageAggregation.of("count", tuple -> CountingBolt.work(waitNanos), Long::sum)
                 .by("key")
@@ -105,7 +109,9 @@ TWO_STAGES,
     Rounds<Double> speeds;
     try (LocalStorm storm = LocalStorm.start()) {
       Map<String, Callable<Double>> runs = new LinkedHashMap<>();
-      bolts.forEach((name, each) -> runs.put(name, () -> speed(storm, keys, pending, each, name.endsWith(PACKED))));
+      bolts.forEach(
+          (name, each) ->
+              runs.put(name, () -> speed(storm, keys, pending, each, name.endsWith(PACKED))));
       speeds = Rounds.run(rounds, runs);
     }
     Table table = new Table(title, "Contestant", "Acked tuples a second", "Ours over it");
@@ -118,7 +124,11 @@ TWO_STAGES,
   }
 
   private double speed(
-      LocalStorm storm, KeyStream keys, int pending, Consumer<TopologyBuilder> bolts, boolean packed)
+      LocalStorm storm,
+      KeyStream keys,
+      int pending,
+      Consumer<TopologyBuilder> bolts,
+      boolean packed)
       throws Exception {
     Config config = new Config();
     config.setMaxSpoutPending(pending);
@@ -130,7 +140,8 @@ TWO_STAGES,
       bolts.accept(builder);
       String name = "grouping-" + submitted++;
       if (packed) {
-        TunedTopology tuned = TunedTopology.of(name, builder.createTopology(), new Config()).packed().build();
+        TunedTopology tuned =
+            TunedTopology.of(name, builder.createTopology(), new Config()).packed().build();
         storm.submit(name, tuned.config(), tuned.stormTopology());
       } else {
         storm.submit(name, config, builder.createTopology());

@@ -2,10 +2,7 @@ package io.stormtune.internal.batch;
 
 import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import org.apache.storm.Config;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.utils.ObjectReader;
 
 /**
  * How long the spouts wait for a message before they replay it.
