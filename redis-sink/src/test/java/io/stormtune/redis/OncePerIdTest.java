@@ -87,7 +87,7 @@ class OncePerIdTest extends WithRedis {
 
   @Test
   void theDefaultRetentionGrowsWithTheMessageTimeout() {
-    redis.configSet("slowlog-log-slower-than", "0");
+    logRequests();
     try (SinkTask task =
         SinkTask.start(
             ONCE_PER_ID.to(server),
@@ -95,7 +95,7 @@ class OncePerIdTest extends WithRedis {
       task.write(COUNT);
     }
     String fourDays = Long.toString(Duration.ofDays(4).toMillis());
-    assertThat(redis.slowlogGet(128)).anyMatch(request -> request.getArgs().contains(fourDays));
+    assertThat(loggedRequests()).anyMatch(request -> request.contains(fourDays));
   }
 
   @Test

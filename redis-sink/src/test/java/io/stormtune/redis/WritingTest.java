@@ -21,7 +21,6 @@ import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPubSub;
-import redis.clients.jedis.resps.Slowlog;
 
 /** What a sink does while Redis is well and the tuples are good. */
 class WritingTest extends WithRedis {
@@ -183,7 +182,7 @@ class WritingTest extends WithRedis {
 
   @InEveryMode
   void noRequestHasMoreWordsThanServerlessRedisTakes(Mode mode) {
-    redis.configSet(Map.of("slowlog-log-slower-than", "0", "slowlog-max-len", "1000000"));
+    logRequests();
     String[] names = IntStream.range(0, 5_000).mapToObj(i -> "m" + i).toArray(String[]::new);
     try (SinkTask task = SinkTask.start(mode.to(server).flushSize(5_001))) {
       for (String name : names) {
@@ -203,7 +202,7 @@ class WritingTest extends WithRedis {
             }
           });
     }
-    assertThat(redis.slowlogGet(1_000_000)).allMatch(request -> wordsIn(request) <= 3_999);
+    assertThat(loggedRequests()).isNotEmpty().allMatch(request -> wordsIn(request) <= 3_999);
     assertThat(redis.dbSize()).isGreaterThan(15_000);
     assertThat(List.of(redis.hlen("hash"), redis.hlen("wide"), redis.zcard("places")))
         .containsOnly(5_000L);
@@ -244,8 +243,7 @@ class WritingTest extends WithRedis {
   }
 
   /** The slow log keeps 31 words, and then says how many more there were. */
-  private static int wordsIn(Slowlog request) {
-    List<String> words = request.getArgs();
+  private static int wordsIn(List<String> words) {
     Matcher more = Pattern.compile("(\\d+) more arguments").matcher(words.get(words.size() - 1));
     return more.find() ? words.size() - 1 + Integer.parseInt(more.group(1)) : words.size();
   }
