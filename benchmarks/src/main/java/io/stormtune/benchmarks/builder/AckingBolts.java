@@ -42,10 +42,13 @@ final class AckingBolts {
     }
 
     @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
+      super.prepare(conf, context, out);
+      pool = Executors.newFixedThreadPool(10);
+    }
+
+    @Override
     public void execute(Tuple input) {
-      if (pool == null) {
-        pool = Executors.newFixedThreadPool(10);
-      }
       pool.execute(
           () -> {
             call.on(input);

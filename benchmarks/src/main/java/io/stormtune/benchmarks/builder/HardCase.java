@@ -9,10 +9,12 @@ import io.stormtune.topology.TunedTopologyBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.grouping.CustomStreamGrouping;
 import org.apache.storm.task.WorkerTopologyContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bolts on which an adaptive pending limit can go wrong, each with the fixed limits that suit it.
@@ -96,7 +98,7 @@ enum HardCase {
     }
   }
 
-  private TunedTopologyBuilder declare(Shared<Source> source, RedisServer redis) {
+  private TunedTopologyBuilder declare(Shared<Source> source, @Nullable RedisServer redis) {
     // With a spout task in each worker, one of them is away from a bolt that has a single task.
     int spoutTasks = this == MANY_SPOUTS ? 20 : this == SLOW_START ? 2 : 1;
     TunedTopologyBuilder builder =
@@ -111,7 +113,7 @@ enum HardCase {
           builder
               .bolt(BOLT, new AckingBolts.InPool(t -> work(source, 4, TROUBLE_SECOND, 2.4)), 1)
               .from(SPOUT);
-      case FROZEN_REDIS -> builder.bolt(BOLT, sink(redis), 32).from(SPOUT);
+      case FROZEN_REDIS -> builder.bolt(BOLT, sink(Objects.requireNonNull(redis)), 32).from(SPOUT);
       case TICKS ->
           builder
               .bolt(BOLT, new AckingBolts.OnTick(), 1)

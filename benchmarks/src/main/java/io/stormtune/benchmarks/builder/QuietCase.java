@@ -5,6 +5,7 @@ import io.stormtune.benchmarks.Table;
 import io.stormtune.testbed.LocalStorm;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.JavaObject;
@@ -51,7 +52,9 @@ final class QuietCase {
       if (senders == Senders.NOT_WRAPPED) {
         ComponentObject byName =
             ComponentObject.java_object(new JavaObject(WorkBolt.class.getName(), List.of()));
-        List.of("hop1", "hop3").forEach(id -> topology.get_bolts().get(id).set_bolt_object(byName));
+        for (String id : List.of("hop1", "hop3")) {
+          Objects.requireNonNull(topology.get_bolts().get(id)).set_bolt_object(byName);
+        }
       }
       int workers = senders == Senders.IN_OTHER_WORKERS ? 2 : 1;
       try (var unused =
