@@ -307,7 +307,7 @@ class FieldCasesTest {
     for (String name : running) {
       texts.append(Files.readString(folder.resolve(name + ".txt")));
     }
-    return texts.toString().replace("%", "%%");
+    return texts.toString();
   }
 
   private JsonObject report(String name) throws IOException {

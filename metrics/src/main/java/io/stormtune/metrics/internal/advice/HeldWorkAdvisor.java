@@ -102,17 +102,20 @@ final class HeldWorkAdvisor {
             : "Ack or fail every tuple, also those that it filters out. If it gathers a batch, flush that on a timer too.");
   }
 
+  /** A store's batches may have grown so long that only the whole window has several. */
   private boolean fallsBehind() {
-    Figures.Held held = bolt.held();
-    long tuples = bolt.taskFigures().stream().mapToLong(Figures.Task::tuples).sum();
+    boolean slows = slows(bolt.held()) || (bolt.store() != null && slows(view.whole().held()));
+    return slows && bolt.acked() + bolt.failed() < 0.95 * bolt.service().count();
+  }
+
+  private boolean slows(Figures.Held held) {
     // A few large batches differ in age by chance, so they must differ by more.
-    long expected = held.steady() ? held.earlierMicros() : 2 * held.earlierMicros();
-    return held.laterMicros() >= expected + SLOWDOWN_MICROS
-        && bolt.acked() + bolt.failed() < 0.95 * tuples;
+    long expected = bolt.held().steady() ? held.earlierMicros() : 2 * held.earlierMicros();
+    return held.laterMicros() >= expected + SLOWDOWN_MICROS;
   }
 
   private String backlog() {
-    long tuples = bolt.taskFigures().stream().mapToLong(Figures.Task::tuples).sum();
+    long tuples = bolt.service().count();
     double offered = bolt.inputs().stream().mapToDouble(Figures.Edge::offeredRate).sum();
     double settled =
         bolt.rate() * (double) (bolt.acked() + bolt.failed()) / (double) Math.max(1, tuples);
