@@ -86,7 +86,7 @@ final class LargeReport {
     builder.setSpout("step0", load.spout());
     for (int i = 1; i <= bolts; i++) {
       builder
-          .setBolt("step" + i, new Link(FIELDS, 0, Utils.DEFAULT_STREAM_ID), EXECUTORS_A_BOLT)
+          .setBolt("step" + i, new BusyRelay(FIELDS, 0, Utils.DEFAULT_STREAM_ID), EXECUTORS_A_BOLT)
           .setNumTasks(TASKS_A_BOLT)
           .shuffleGrouping("step" + (i - 1));
     }

@@ -17,7 +17,9 @@ public final class MetricsSuite {
     PlantedCauses causes = new PlantedCauses(storm);
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();
-    cases.put("overhead", overhead::chains);
+    cases.put("overhead", overhead::emptyBolts);
+    cases.put("work", overhead::workingBolts);
+    cases.put("builder", overhead::withTheBuilder);
     cases.put("wide", overhead::wideTuplesAndManyStreams);
     cases.put("causes", causes::diagnose);
     cases.put("resize", causes::resize);

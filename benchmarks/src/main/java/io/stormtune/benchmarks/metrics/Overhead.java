@@ -6,10 +6,11 @@ import io.stormtune.benchmarks.Table;
 import io.stormtune.metrics.QueueDelay;
 import io.stormtune.metrics.TuningReport;
 import io.stormtune.testbed.LocalStorm;
+import io.stormtune.topology.TunedTopology;
+import io.stormtune.topology.TunedTopologyBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -28,7 +29,14 @@ final class Overhead {
   private static final String PLAIN = "plain";
   private static final String MEASURED = "measured";
 
-  private record Chain(String name, int fields, int streams, long workNanos, String target) {}
+  /** How both topologies are built. */
+  private enum Build {
+    STORM,
+    TUNED,
+    PACKED
+  }
+
+  private record Chain(String name, Build build, int fields, int streams, long workNanos, String target) {}
 
   private final LocalStorm storm;
   private final int rounds;
@@ -38,19 +46,27 @@ final class Overhead {
     this.rounds = quick ? 11 : 31;
   }
 
-  void chains() throws Exception {
+  void emptyBolts() throws Exception {
+    compare("Cost of measuring a chain of three bolts", new Chain("empty", Build.STORM, 1, 1, 0, "90%"));
+  }
+
+  void workingBolts() throws Exception {
+    compare("Cost of measuring a chain of three bolts", new Chain("50 us of work a tuple", Build.STORM, 1, 1, 50_000, "98%"));
+  }
+
+  void withTheBuilder() throws Exception {
     compare(
-        "Cost of measuring a chain of three bolts",
-        new Chain("empty", 1, 1, 0, "85%"),
-        new Chain("50 us of work a tuple", 1, 1, 50_000, "98%"));
+        "Cost of measuring a chain of three empty bolts, with the builder",
+        new Chain("tuned", Build.TUNED, 1, 1, 0, "90%"),
+        new Chain("packed", Build.PACKED, 1, 1, 0, ""));
   }
 
   void wideTuplesAndManyStreams() throws Exception {
     compare(
         "Cost of measuring a chain of three empty bolts, on other input",
-        new Chain("200 fields", 200, 1, 0, "85%"),
-        new Chain("10 streams", 1, 10, 0, "85%"),
-        new Chain("100 streams", 1, 100, 0, "85%"));
+        new Chain("200 fields", Build.STORM, 200, 1, 0, "85%"),
+        new Chain("10 streams", Build.STORM, 1, 10, 0, "85%"),
+        new Chain("100 streams", Build.STORM, 1, 100, 0, "85%"));
   }
 
   private void compare(String title, Chain... chains) throws Exception {
@@ -68,17 +84,14 @@ final class Overhead {
 
   @SuppressWarnings("try") // The topologies only have to be up.
   private Rounds<Double> run(Chain chain) throws Exception {
-    Config plainConfig = MetricsSuite.calmConfig();
-    plainConfig.setMaxSpoutPending(chain.workNanos() == 0 ? 4_000 : 200); // 10 to 20 ms of work.
-    Map<String, Object> measuredConfig = new HashMap<>(plainConfig);
     try (Reports reports = new Reports();
         Load plain = load(chain);
         Load measured = load(chain)) {
+      Config measuredConfig = config(chain);
       TuningReport.register(measuredConfig, reports.folder());
-      try (LocalStorm.Running one = storm.submit(PLAIN, plainConfig, topology(chain, plain));
+      try (LocalStorm.Running one = submit(chain, PLAIN, config(chain), topology(chain, plain));
           LocalStorm.Running other =
-              storm.submit(
-                  MEASURED, measuredConfig, QueueDelay.instrument(topology(chain, measured)))) {
+              submit(chain, MEASURED, measuredConfig, QueueDelay.instrument(topology(chain, measured)))) {
         Map<String, Callable<Double>> turns = new LinkedHashMap<>();
         turns.put(PLAIN, () -> turn(plain));
         turns.put(MEASURED, () -> turn(measured));
@@ -86,6 +99,24 @@ final class Overhead {
         return Rounds.run(rounds, turns);
       }
     }
+  }
+
+  private static Config config(Chain chain) {
+    if (chain.build() != Build.STORM) {
+      return new Config();
+    }
+    Config config = MetricsSuite.calmConfig();
+    config.setMaxSpoutPending(chain.workNanos() == 0 ? 4_000 : 200); // 10 to 20 ms of work.
+    return config;
+  }
+
+  private LocalStorm.Running submit(Chain chain, String name, Config config, StormTopology topology) throws Exception {
+    if (chain.build() == Build.STORM) {
+      return storm.submit(name, config, topology);
+    }
+    TunedTopologyBuilder builder = TunedTopology.of(name, topology, config);
+    TunedTopology tuned = (chain.build() == Build.PACKED ? builder.packed() : builder).build();
+    return storm.submit(name, tuned.config(), tuned.stormTopology());
   }
 
   /** Runs one topology alone, and then lets its pending tuples drain. */
@@ -116,9 +147,9 @@ final class Overhead {
     Fields fields = fields(chain.fields());
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("source", load.spout());
-    builder.setBolt("a", new Link(fields, chain.workNanos(), streams)).shuffleGrouping("source");
-    BoltDeclarer b = builder.setBolt("b", new Link(fields, chain.workNanos(), streams));
-    BoltDeclarer c = builder.setBolt("c", new Link(fields, chain.workNanos()));
+    builder.setBolt("a", new BusyRelay(fields, chain.workNanos(), streams)).shuffleGrouping("source");
+    BoltDeclarer b = builder.setBolt("b", new BusyRelay(fields, chain.workNanos(), streams));
+    BoltDeclarer c = builder.setBolt("c", new BusyRelay(fields, chain.workNanos()));
     for (String stream : streams) {
       b.shuffleGrouping("a", stream);
       c.shuffleGrouping("b", stream);

@@ -85,7 +85,8 @@ public final class SampleCourier {
   /** Returns a source of threads that do not keep a worker alive. */
   public static ThreadFactory daemons(String name) {
     return task -> {
-      Thread thread = new Thread(task, name);
+      // By what it inherits, the ledger would take this for a thread of the bolt that started it.
+      Thread thread = new Thread(null, task, name, 0, false);
       thread.setDaemon(true);
       return thread;
     };

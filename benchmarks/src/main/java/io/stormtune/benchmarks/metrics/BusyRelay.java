@@ -10,7 +10,7 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 
 /** Keeps a core busy for a while, and passes a copy of the values on to each stream in turn. */
-final class Link extends BaseRichBolt {
+final class BusyRelay extends BaseRichBolt {
   private static final long serialVersionUID = 1;
 
   private final Fields fields;
@@ -19,7 +19,7 @@ final class Link extends BaseRichBolt {
   private transient OutputCollector collector;
   private int next;
 
-  Link(Fields fields, long workNanos, String... streams) {
+  BusyRelay(Fields fields, long workNanos, String... streams) {
     this.fields = fields;
     this.workNanos = workNanos;
     this.streams = streams;
