@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Snapshot;
+import io.stormtune.batch.TaskClock;
 import io.stormtune.metrics.internal.meter.SampleCourier;
 import io.stormtune.metrics.internal.meter.TaskSample;
 import io.stormtune.metrics.internal.stamp.UnstampedContext;
@@ -25,6 +26,7 @@ import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -192,6 +194,40 @@ class MeasurementTest {
     deliverAfter(MILLI);
 
     assertThat(receiver.sample().emitted()).isEqualTo(Map.of("default", 2_000_000L));
+  }
+
+  /** On the system's clock, where quick calls share their readings. */
+  @Test
+  void rareStallsAmongVeryQuickCallsAreTimed() {
+    FakeWorker worker = worker(new Puppets.ScriptedBolt());
+    sender = worker.task("numbers", 0);
+    receiver = worker.task("work", 0);
+    sender.context.setTaskData(TaskClock.TASK_DATA_KEY, TaskClock.SYSTEM);
+    receiver.context.setTaskData(TaskClock.TASK_DATA_KEY, TaskClock.SYSTEM);
+    Puppets.script(
+        receiver,
+        (tuple, collector) -> {
+          if (tuple.getLong(0) % 30_001 == 30_000) {
+            Utils.sleep(150);
+          }
+          collector.emit(new Values(0));
+          collector.ack(tuple);
+        });
+    spout = sender.open(emitted);
+    bolt = receiver.prepare(settled);
+    List<Tuple> backlog = new ArrayList<>();
+    for (int i = 0; i < 6 * 30_001; i++) {
+      spout.nextTuple();
+      backlog.add(sender.tuple(emitted.values));
+    }
+
+    backlog.forEach(bolt::execute);
+
+    TaskSample.Input input = firstInput(receiver.sample());
+    assertThat(input.execute().countAtLeast(145_000)).isGreaterThanOrEqualTo(6);
+    assertThat(List.of(input.execute().count(), input.timeToAck().count(), input.delay().count()))
+        .containsOnly(6 * 30_001L);
+    assertThat(input.negativeDelays()).isZero();
   }
 
   @Test

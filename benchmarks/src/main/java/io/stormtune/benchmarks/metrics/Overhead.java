@@ -36,7 +36,8 @@ final class Overhead {
     PACKED
   }
 
-  private record Chain(String name, Build build, int fields, int streams, long workNanos, String target) {}
+  private record Chain(
+      String name, Build build, int fields, int streams, long workNanos, String target) {}
 
   private final LocalStorm storm;
   private final int rounds;
@@ -47,11 +48,15 @@ final class Overhead {
   }
 
   void emptyBolts() throws Exception {
-    compare("Cost of measuring a chain of three bolts", new Chain("empty", Build.STORM, 1, 1, 0, "90%"));
+    compare(
+        "Cost of measuring a chain of three bolts",
+        new Chain("empty", Build.STORM, 1, 1, 0, "90%"));
   }
 
   void workingBolts() throws Exception {
-    compare("Cost of measuring a chain of three bolts", new Chain("50 us of work a tuple", Build.STORM, 1, 1, 50_000, "98%"));
+    compare(
+        "Cost of measuring a chain of three bolts",
+        new Chain("50 us of work a tuple", Build.STORM, 1, 1, 50_000, "98%"));
   }
 
   void withTheBuilder() throws Exception {
@@ -91,7 +96,11 @@ final class Overhead {
       TuningReport.register(measuredConfig, reports.folder());
       try (LocalStorm.Running one = submit(chain, PLAIN, config(chain), topology(chain, plain));
           LocalStorm.Running other =
-              submit(chain, MEASURED, measuredConfig, QueueDelay.instrument(topology(chain, measured)))) {
+              submit(
+                  chain,
+                  MEASURED,
+                  measuredConfig,
+                  QueueDelay.instrument(topology(chain, measured)))) {
         Map<String, Callable<Double>> turns = new LinkedHashMap<>();
         turns.put(PLAIN, () -> turn(plain));
         turns.put(MEASURED, () -> turn(measured));
@@ -102,15 +111,15 @@ final class Overhead {
   }
 
   private static Config config(Chain chain) {
-    if (chain.build() != Build.STORM) {
-      return new Config();
-    }
-    Config config = MetricsSuite.calmConfig();
-    config.setMaxSpoutPending(chain.workNanos() == 0 ? 4_000 : 200); // 10 to 20 ms of work.
+    // Two adaptive limits would settle at different values, and hide the difference that is sought.
+    Config config = chain.build() == Build.STORM ? MetricsSuite.calmConfig() : new Config();
+    int unpacked = chain.workNanos() == 0 ? 4_000 : 200; // 10 to 20 ms of work.
+    config.setMaxSpoutPending(chain.build() == Build.PACKED ? 40_000 : unpacked);
     return config;
   }
 
-  private LocalStorm.Running submit(Chain chain, String name, Config config, StormTopology topology) throws Exception {
+  private LocalStorm.Running submit(Chain chain, String name, Config config, StormTopology topology)
+      throws Exception {
     if (chain.build() == Build.STORM) {
       return storm.submit(name, config, topology);
     }
@@ -147,7 +156,9 @@ final class Overhead {
     Fields fields = fields(chain.fields());
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("source", load.spout());
-    builder.setBolt("a", new BusyRelay(fields, chain.workNanos(), streams)).shuffleGrouping("source");
+    builder
+        .setBolt("a", new BusyRelay(fields, chain.workNanos(), streams))
+        .shuffleGrouping("source");
     BoltDeclarer b = builder.setBolt("b", new BusyRelay(fields, chain.workNanos(), streams));
     BoltDeclarer c = builder.setBolt("c", new BusyRelay(fields, chain.workNanos()));
     for (String stream : streams) {

@@ -86,7 +86,7 @@ public interface Probe extends Serializable {
     /** Learns that the topology has been activated or deactivated. */
     default void setActive(boolean active) {}
 
-    /** Returns the id by which a message is tracked in place of the user's. */
+    /** Returns the id to track a message by in place of the user's, once its emit is stamped. */
     default Object track(Object messageId) {
       return messageId;
     }

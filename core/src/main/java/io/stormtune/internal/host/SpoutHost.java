@@ -160,7 +160,8 @@ public class SpoutHost extends ComponentHost implements IRichSpout {
         packer.flush();
         return null;
       }
-      return packer.emit(route, to, values, track(id), probe.stampPacked(stream));
+      long stamp = probe.stampPacked(stream);
+      return packer.emit(route, to, values, track(id), stamp);
     }
 
     @Override

@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Measures one task of a bolt.
  *
- * <p>Reading the clock is most of the cost, so it is read as seldom as can be. In a bolt whose
- * calls are over in a few microseconds, an ack within {@code execute} counts as made at its end.
+ * <p>In a bolt whose calls are over in a few microseconds, an ack within {@code execute} counts as
+ * made at its end. A call that the {@link ThriftyClock} does not time counts as long as the last
+ * quick one that it did.
  */
 final class BoltMeter extends TaskMeter implements Probe.OfBolt {
   private static final long IDLE = Long.MIN_VALUE;
@@ -46,7 +47,8 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
   private final AtomicLong executeNanos = new AtomicLong();
   private @Nullable EdgeMeter lastEdge;
   private boolean quick;
-  private @Nullable Tuple quickTuple;
+  private long quickCallNanos;
+  private int quickAcks;
 
   // Guarded by this.
   private long processNanos;
@@ -75,49 +77,78 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
 
   @Override
   public List<Object> stamp(String stream, List<Object> values) {
-    return stamper.stamp(stream, values, clock.nanoTime());
+    return stamper.stamp(stream, values, timeOfEmit());
   }
 
   @Override
   public long stampPacked(String stream) {
     stamper.count(stream);
-    return clock.toStamp(clock.nanoTime());
+    return clock.toStamp(timeOfEmit());
+  }
+
+  private long timeOfEmit() {
+    return Thread.currentThread() == executor && quick ? executorsClock.now() : clock.nanoTime();
   }
 
   @Override
   public void execute(IBolt bolt, Tuple input) {
-    long start = clock.nanoTime();
     EdgeMeter edge = edgeOf(input);
     if (edge == null) {
-      ticks.begin(start);
-      callStart.setOpaque(start);
-      bolt.execute(input);
-      ticks.end(endCall(start));
+      executeTick(bolt, input);
       return;
     }
-    Tuple given = receive(input, edge, start);
+    long start = executorsClock.step();
+    long delay = 0;
+    if (edge.isStamped()) {
+      long stamp =
+          input instanceof PackedTuple packed
+              ? packed.stamp()
+              : StampedValues.stampOf(input.getValues());
+      if (stamp > clock.toStamp(start) && executorsClock.repeats()) {
+        start = executorsClock.read(); // The executor has waited for this tuple.
+      }
+      delay = clock.toStamp(start) - stamp;
+      edge.recordDelay(delay, localTasks.get(input.getSourceTask()), start);
+    }
+    Tuple given = receive(input, edge, delay, start);
     if (multilang) {
       bolt.execute(given);
-      return;
+    } else {
+      executeTimed(bolt, given, edge, start);
     }
-    boolean ackCountsAtEnd = quick && !stateful;
-    quickTuple = ackCountsAtEnd ? given : null;
-    callStart.setOpaque(start);
-    bolt.execute(given);
-    long end = endCall(start);
-    edge.recordExecute(end - start, end);
-    if (ackCountsAtEnd && quickTuple == null) {
-      edge.recordTimeToAck(end - start, end);
-    }
-    quickTuple = null;
-    quick = end - start < QUICK_CALL_NANOS;
   }
 
-  private long endCall(long start) {
-    long end = clock.nanoTime();
+  private void executeTimed(IBolt bolt, Tuple input, EdgeMeter edge, long start) {
+    callStart.setOpaque(start);
+    bolt.execute(input);
+    // If an emit has had to read the clock, time has passed in this call.
+    boolean untimed = quick && executorsClock.repeats() && executorsClock.now() == start;
+    long nanos = untimed ? quickCallNanos : executorsClock.read() - start;
+    endCall(nanos);
+    edge.recordExecute(nanos, start + nanos);
+    for (; quickAcks > 0; quickAcks--) {
+      edge.recordTimeToAck(nanos, start + nanos);
+    }
+    if (!untimed) {
+      quick = nanos < QUICK_CALL_NANOS;
+      quickCallNanos = quick ? nanos : quickCallNanos;
+    }
+  }
+
+  private void executeTick(IBolt bolt, Tuple tick) {
+    long start = executorsClock.read();
+    quick = false;
+    ticks.begin(start);
+    callStart.setOpaque(start);
+    bolt.execute(tick);
+    long end = executorsClock.read();
+    endCall(end - start);
+    ticks.end(end);
+  }
+
+  private void endCall(long nanos) {
     callStart.setOpaque(IDLE);
-    executeNanos.setRelease(executeNanos.getPlain() + end - start);
-    return end;
+    executeNanos.setRelease(executeNanos.getPlain() + nanos);
   }
 
   /** Returns null for ticks, and for the rest of what Storm sends for itself. */
@@ -134,22 +165,14 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
     return edges.getOrDefault(input.getSourceComponent(), Map.of()).get(input.getSourceStreamId());
   }
 
-  private Tuple receive(Tuple input, EdgeMeter edge, long now) {
+  /** Returns the tuple as the bolt is to see it. */
+  private Tuple receive(Tuple input, EdgeMeter edge, long delay, long now) {
     if (input instanceof PackedTuple packed) {
       packed.startedAt(now);
-      if (edge.isStamped()) {
-        edge.recordDelay(
-            clock.toStamp(now) - packed.stamp(), localTasks.get(input.getSourceTask()), now);
-      }
       return packed;
     }
-    List<Object> values = input.getValues();
-    long delay = 0;
-    if (edge.isStamped()) {
-      delay = clock.toStamp(now) - StampedValues.stampOf(values);
-      edge.recordDelay(delay, localTasks.get(input.getSourceTask()), now);
-      values = StampedValues.strip(values);
-    }
+    List<Object> values =
+        edge.isStamped() ? StampedValues.strip(input.getValues()) : input.getValues();
     if (!stateful && input instanceof TupleImpl original) {
       return new TimedTuple(original, values, unstamped, edge, delay, now);
     }
@@ -162,22 +185,28 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality")
   public void settled(Tuple held, boolean acked) {
     if (!acked) {
       failed.inc();
     }
-    if (Thread.currentThread() == executor && held == quickTuple) {
-      quickTuple = null;
-    } else if (held instanceof TimedTuple timed) {
+    if (held instanceof TimedTuple timed && !countsAtEnd(timed.start())) {
       recordSettled(timed.edge(), timed.delay(), timed.start());
-    } else if (held instanceof PackedTuple packed) {
+    } else if (held instanceof PackedTuple packed && !countsAtEnd(packed.startedAt())) {
       EdgeMeter edge = find(packed);
       if (edge != null) {
         long start = packed.startedAt();
         recordSettled(edge, multilang ? clock.toStamp(start) - packed.stamp() : 0, start);
       }
     }
+  }
+
+  /** Takes the ack of a tuple that began with the present call, if that is likely to be quick. */
+  private boolean countsAtEnd(long start) {
+    if (Thread.currentThread() != executor || !quick || start != callStart.getPlain()) {
+      return false;
+    }
+    quickAcks++;
+    return true;
   }
 
   private void recordSettled(EdgeMeter edge, long delay, long start) {

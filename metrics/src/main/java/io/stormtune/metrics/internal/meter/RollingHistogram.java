@@ -97,7 +97,7 @@ final class RollingHistogram extends Histogram {
     if (now - minuteEnd >= 0) {
       catchUp(now);
     }
-    add(nanos);
+    add(toMicros(nanos), 1);
   }
 
   private synchronized void renewRing(long now) {
@@ -107,10 +107,7 @@ final class RollingHistogram extends Histogram {
   }
 
   private void catchUp(long now) {
-    for (long nanos; (nanos = ring.getOpaque(slot(drained))) != 0; drained++) {
-      ring.setOpaque(slot(drained), 0);
-      add(nanos);
-    }
+    drainRing();
     long overdue = now - minuteEnd;
     if (overdue >= 0) {
       IntCountsHistogram recycled = previous;
@@ -128,12 +125,37 @@ final class RollingHistogram extends Histogram {
     return (int) index & (RING_SIZE - 1);
   }
 
-  private void add(long nanos) {
-    long micros = Math.min(LIMIT_MICROS, Math.max(0, (nanos + 500) / 1000));
-    count++;
-    current.recordValue(micros);
-    if (unsent != null) {
-      unsent.recordValue(micros);
+  /** Neighbours mostly fall in one bucket, and are then added in one step. */
+  private void drainRing() {
+    long lowest = 0;
+    long beyond = 0;
+    int run = 0;
+    long next = drained;
+    for (long nanos; (nanos = ring.getOpaque(slot(next))) != 0; next++, run++) {
+      ring.setOpaque(slot(next), 0);
+      long micros = toMicros(nanos);
+      if (micros < lowest || micros >= beyond) {
+        add(lowest, run);
+        run = 0;
+        lowest = current.lowestEquivalentValue(micros);
+        beyond = lowest + current.sizeOfEquivalentValueRange(micros);
+      }
+    }
+    drained = next;
+    add(lowest, run);
+  }
+
+  private static long toMicros(long nanos) {
+    return Math.min(LIMIT_MICROS, Math.max(0, (nanos + 500) / 1000));
+  }
+
+  private void add(long micros, int times) {
+    if (times > 0) {
+      count += times;
+      current.recordValueWithCount(micros, times);
+      if (unsent != null) {
+        unsent.recordValueWithCount(micros, times);
+      }
     }
   }
 }

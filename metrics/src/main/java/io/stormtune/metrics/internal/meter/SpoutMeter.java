@@ -29,6 +29,10 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
   private final AtomicLong pending = new AtomicLong();
   private final AtomicLong pendingNanos = new AtomicLong();
   private boolean full;
+  private boolean emitted;
+
+  /** If another thread emits too, a race gives a time that is just as recent. */
+  private long lastEmit;
 
   // The sampler's own.
   private long seenSteps;
@@ -49,7 +53,11 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
   @Override
   public void nextTuple(ISpout spout) {
     pollSteps.setOpaque(pollSteps.getPlain() + 1);
+    emitted = false;
     spout.nextTuple();
+    if (!emitted) {
+      executorsClock.forget();
+    }
     pollSteps.setOpaque(pollSteps.getPlain() + 1);
   }
 
@@ -60,26 +68,35 @@ final class SpoutMeter extends TaskMeter implements Probe.OfSpout {
 
   @Override
   public List<Object> stamp(String stream, List<Object> values) {
-    return stamper.stamp(stream, values, clock.nanoTime());
+    lastEmit = timeOfEmit();
+    return stamper.stamp(stream, values, lastEmit);
   }
 
   @Override
   public long stampPacked(String stream) {
     stamper.count(stream);
-    return clock.toStamp(clock.nanoTime());
+    lastEmit = timeOfEmit();
+    return clock.toStamp(lastEmit);
+  }
+
+  private long timeOfEmit() {
+    if (Thread.currentThread() != executor) {
+      return clock.nanoTime();
+    }
+    emitted = true;
+    return executorsClock.step();
   }
 
   @Override
   public Object track(Object messageId) {
-    long now = clock.nanoTime();
-    addPending(1, now);
-    return ids.stamp(messageId, now);
+    addPending(1, lastEmit);
+    return ids.stamp(messageId, lastEmit);
   }
 
   @Override
   public Object settled(Object tracked, boolean acked) {
-    long now = clock.nanoTime();
-    long age = now - StampedIds.emittedAt(tracked);
+    long now = executorsClock.step();
+    long age = Math.max(0, now - StampedIds.emittedAt(tracked));
     pendingNanos.setOpaque(pendingNanos.getPlain() + age);
     addPending(-1, now);
     if (acked) {

@@ -1,5 +1,6 @@
 package io.stormtune.metrics.internal.meter;
 
+import io.stormtune.batch.TaskClock;
 import io.stormtune.internal.host.HostedTask;
 import io.stormtune.internal.host.Probe;
 import io.stormtune.metrics.internal.stamp.StampClock;
@@ -19,6 +20,7 @@ abstract class TaskMeter implements Probe.OfTask {
   final HostedTask task;
   final TaskMetrics metrics;
   final StampClock clock;
+  final ThriftyClock executorsClock;
   final Stamper stamper;
   final UnstampedContext unstamped;
   final Thread executor = Thread.currentThread();
@@ -31,6 +33,7 @@ abstract class TaskMeter implements Probe.OfTask {
     this.collector = collector;
     this.metrics = new TaskMetrics(task.settings().conf(), task.context());
     this.clock = metrics.clock();
+    this.executorsClock = ThriftyClock.of(TaskClock.of(task.context()));
     this.stamper = new Stamper(task.settings().conf(), task.context(), clock);
     this.unstamped = UnstampedContext.of(task.context());
   }

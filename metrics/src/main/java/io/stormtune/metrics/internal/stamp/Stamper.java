@@ -10,12 +10,15 @@ import java.util.concurrent.atomic.LongAdder;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** The sending side of a task: stamps what it emits on stamped streams, and counts it. */
 public final class Stamper {
   private final StampClock clock;
   private final Thread executor = Thread.currentThread();
   private final Map<String, EmitCount> emitted = new HashMap<>();
+  private final @Nullable EmitCount ofDefaultStream;
   private final boolean copiesValues;
 
   /** The emits on one stream. The executor, which makes nearly all, needs no atomic update. */
@@ -35,6 +38,7 @@ public final class Stamper {
         emitted.put(stream, new EmitCount());
       }
     }
+    this.ofDefaultStream = emitted.get(Utils.DEFAULT_STREAM_ID);
     context
         .getThisTargets()
         .forEach(
@@ -81,7 +85,8 @@ public final class Stamper {
 
   /** Counts an emit, on any thread, and returns whether its stream is stamped. */
   public boolean count(String stream) {
-    EmitCount count = emitted.get(stream);
+    EmitCount count =
+        stream.equals(Utils.DEFAULT_STREAM_ID) ? ofDefaultStream : emitted.get(stream);
     if (count == null) {
       return false;
     }
