@@ -3,21 +3,24 @@ package io.stormtune.benchmarks.builder;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.topology.TunedTopology;
+import io.stormtune.topology.TunedTopologyBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.TopologyBuilder;
 
-/** The three ways to run the same spouts and bolts. */
+/** The ways to run the same spouts and bolts. */
 enum Contestant {
   DEFAULTS("Storm's defaults"),
   HAND_TUNED("hand tuning"),
-  BUILDER("TunedTopology");
+  BUILDER("TunedTopology"),
+  PACKED("packed");
 
   static final List<Contestant> ALL = List.of(values());
 
@@ -37,10 +40,13 @@ enum Contestant {
     return Integer.getInteger("rounds", quick ? 1 : 3);
   }
 
+  /** The system property {@code rows} picks, by a pattern, those that run beside the builder. */
   static <R> Rounds<R> compare(int rounds, List<Contestant> contestants, Trial<R> trial)
       throws Exception {
     Map<String, Callable<R>> runs = new LinkedHashMap<>();
     contestants.forEach(contestant -> runs.put(contestant.label, () -> trial.run(contestant)));
+    Pattern rows = Pattern.compile(System.getProperty("rows", ""));
+    runs.keySet().removeIf(label -> !label.equals(BUILDER.label) && !rows.matcher(label).find());
     return Rounds.run(rounds, runs);
   }
 
@@ -73,10 +79,11 @@ enum Contestant {
       config.setMaxSpoutPending(1_000);
     }
     config.putAll(given);
-    if (this != BUILDER) {
+    if (this == DEFAULTS || this == HAND_TUNED) {
       return storm.submit("workload", config, topology);
     }
-    TunedTopology tuned = TunedTopology.of("workload", topology, config).build();
+    TunedTopologyBuilder builder = TunedTopology.of("workload", topology, config);
+    TunedTopology tuned = (this == PACKED ? builder.packed() : builder).build();
     return storm.submit(tuned.name(), tuned.config(), tuned.stormTopology());
   }
 }

@@ -29,7 +29,7 @@ final class QuietCase {
     Rounds<Double> rounds =
         Contestant.compare(
             Contestant.rounds(quick),
-            List.of(Contestant.DEFAULTS, Contestant.BUILDER),
+            List.of(Contestant.DEFAULTS, Contestant.BUILDER, Contestant.PACKED),
             each -> run(storm, each, senders).waitMillis(0.5));
     Table table = new Table("One tuple every 2 s over four hops: " + senders, "", "median ms");
     rounds.names().forEach(name -> table.row(name, rounds.median(name, millis -> millis)));

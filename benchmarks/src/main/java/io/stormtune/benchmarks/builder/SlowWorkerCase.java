@@ -29,7 +29,7 @@ final class SlowWorkerCase {
     Rounds<Result> rounds =
         Contestant.compare(
             Contestant.rounds(quick),
-            List.of(Contestant.DEFAULTS, Contestant.BUILDER),
+            List.of(Contestant.DEFAULTS, Contestant.BUILDER, Contestant.PACKED),
             each -> run(storm, each));
     Table table =
         new Table(

@@ -46,7 +46,10 @@ final class ThroughputCases {
     cases.put("parts", this::parts);
     cases.put("full-sink", this::sink);
     awkward()
-        .forEach((name, each) -> cases.put(name, () -> compare(each, List.of(DEFAULTS, BUILDER))));
+        .forEach(
+            (name, each) ->
+                cases.put(
+                    name, () -> compare(each, List.of(DEFAULTS, BUILDER, Contestant.PACKED))));
     return cases;
   }
 
