@@ -4,6 +4,7 @@ import static io.stormtune.testbed.Ports.LOOPBACK;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.util.List;
@@ -80,7 +81,7 @@ public final class ShardingProxy implements AutoCloseable {
   }
 
   private boolean isListening() {
-    try (Socket socket = new Socket(LOOPBACK, address.getPort())) {
+    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), address.getPort())) {
       return socket.isConnected();
     } catch (IOException e) {
       return false;
