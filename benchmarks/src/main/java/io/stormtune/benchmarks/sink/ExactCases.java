@@ -6,16 +6,15 @@ import io.stormtune.testbed.RedisCluster;
 import io.stormtune.testbed.RedisServer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Pipeline;
 
 /** What exact counters cost, in speed and in Redis's memory. */
 final class ExactCases {
   /** The usual recipe for exact counts: a key for each id. */
   private static final String SET_NX_SCRIPT =
       "if redis.call('SET', KEYS[1], 1, 'NX', 'EX', 600) then redis.call('INCR', KEYS[2]) end";
-
-  private static final String DELETE_SCRIPT =
-      "for _, key in ipairs(redis.call('KEYS', ARGV[1])) do redis.call('DEL', key) end";
 
   /** Matches no key that starts with {@link Workload#KEY_PREFIX}. */
   private static final String NOT_DATA = "[^k]*";
@@ -104,9 +103,19 @@ final class ExactCases {
   /** Deletes all but the counters, and returns the bytes that this frees. */
   private static double bytesInIds(RedisServer redis) {
     // Redis allocates statistics for a command when it first runs.
-    redis.call(client -> client.eval("redis.call('KEYS', '') redis.call('DEL', '')"));
+    deleteAll(redis, "");
     double before = Bench.info(redis, "used_memory");
-    redis.call(client -> client.eval(DELETE_SCRIPT, 0, NOT_DATA));
+    deleteAll(redis, NOT_DATA);
     return before - Bench.info(redis, "used_memory");
+  }
+
+  private static void deleteAll(RedisServer redis, String pattern) {
+    try (Jedis client = redis.client()) {
+      Set<String> keys = client.keys(pattern);
+      try (Pipeline pipeline = client.pipelined()) {
+        pipeline.del("absent");
+        keys.forEach(pipeline::del);
+      }
+    }
   }
 }
