@@ -128,8 +128,16 @@ class AllBlocksTest {
         .lines()
         .filter(line -> line.contains(" io.stormtune."))
         .map(line -> line.strip().split("\\s+"))
-        .filter(row -> !row[3].contains("Lambda") && !row[3].endsWith(".Op"))
+        .filter(row -> !row[3].contains("Lambda") && !isEnum(row[3]))
         .collect(Collectors.toMap(row -> row[3], row -> Long.valueOf(row[1])));
+  }
+
+  private static boolean isEnum(String className) {
+    try {
+      return Class.forName(className).isEnum();
+    } catch (ClassNotFoundException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private static final class ParseBolt extends BaseBasicBolt {
