@@ -20,7 +20,7 @@ import org.apache.storm.topology.base.BaseWindowedBolt;
 record Plant(String name, Cause cause, String subject, String words, Consumer<Scene> setUp) {
   static final List<Plant> FAILURES = failures();
   static final List<Plant> BOTTLENECKS =
-      Stream.concat(queues().stream(), heldWork().stream()).toList();
+      Stream.of(queues(), unevenWork(), heldWork()).flatMap(List::stream).toList();
   static final List<Plant> HEALTHY =
       Stream.concat(awkwardInput().stream(), awkwardBolts().stream()).toList();
 
@@ -132,7 +132,11 @@ record Plant(String name, Cause cause, String subject, String words, Consumer<Sc
               s.size = 1;
               s.grouping = work -> work.globalGrouping("source");
               s.role = Actors.works(s.millisFor(0.4, 1.4));
-            }),
+            }));
+  }
+
+  private static List<Plant> unevenWork() {
+    return List.of(
         fault(
             "a hot key",
             Cause.HOT_KEY,

@@ -20,6 +20,7 @@ public record Report(
     List<String> notes,
     Figures figures) {
 
+  /** The verdict on the whole topology. */
   public enum Status {
     ALARM,
     HEALTHY,
