@@ -17,7 +17,7 @@ class MeasureExistingTopologyTest {
       MeasureExistingTopology.submit(storm.cluster(), folder);
 
       assertThat(MeasureExistingTopology.awaitAdvice(folder)).contains("Too few tasks: 'price'");
-      assertThat(folder.resolve("orders.html")).content().contains("BOTTLENECK");
+      assertThat(folder.resolve("orders.html")).content().contains("node bolt trouble first");
     }
   }
 }

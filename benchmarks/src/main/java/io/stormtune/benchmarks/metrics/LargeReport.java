@@ -33,7 +33,7 @@ final class LargeReport {
   void run() throws Exception {
     Table table =
         new Table(
-            "The report on large topologies, each task sending a sample every "
+            "The report on large topologies, with a sample from each task every second and a report every "
                 + INTERVAL_SECONDS
                 + " s",
             "Tasks",
