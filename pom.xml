@@ -315,7 +315,18 @@
                 <excludes>
                   <exclude>io.stormtune.flow</exclude>
                   <exclude>io.stormtune.wrap</exclude>
+                  <!-- Programs only ever held these as IRichBolt and IRichSpout, which wrap() still returns. -->
+                  <exclude>io.stormtune.metrics.LatencyStamping*#declareOutputFields(org.apache.storm.topology.OutputFieldsDeclarer)</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStamping*#getComponentConfiguration()</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStampingBolt#execute(org.apache.storm.tuple.Tuple)</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStampingBolt#prepare(java.util.Map,org.apache.storm.task.TopologyContext,org.apache.storm.task.OutputCollector)</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStampingSpout#ack(java.lang.Object)</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStampingSpout#fail(java.lang.Object)</exclude>
+                  <exclude>io.stormtune.metrics.LatencyStampingSpout#open(java.util.Map,org.apache.storm.task.TopologyContext,org.apache.storm.spout.SpoutOutputCollector)</exclude>
                 </excludes>
+                <ignoreMissingClassesByRegularExpressions>
+                  <ignoreMissingClassesByRegularExpression>io\.stormtune\.(flow|wrap)\..*</ignoreMissingClassesByRegularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <skipHtmlReport>true</skipHtmlReport>
                 <skipXmlReport>true</skipXmlReport>
