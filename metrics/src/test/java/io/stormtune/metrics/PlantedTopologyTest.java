@@ -23,24 +23,22 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Plays every {@link Plant}, packed and not. {@code -Dseeds=20} tries more sizes, rates and times
- * than the one of each that a build does, and {@code -Dplant=store} picks plants by name.
+ * than the one of each that a build does.
  */
 class PlantedTopologyTest {
   private static final Duration DEFAULT = Duration.ofSeconds(30);
   private static final Duration SHORT = Duration.ofSeconds(3);
 
   private static Stream<Arguments> cases(Stream<Plant> plants) {
-    return plants
-        .filter(plant -> plant.name().contains(System.getProperty("plant", "")))
-        .flatMap(
-            plant ->
-                LongStream.range(0, Integer.getInteger("seeds", 1))
-                    .boxed()
-                    .flatMap(
-                        seed ->
-                            Stream.of(
-                                Arguments.of(plant, false, 2 * seed),
-                                Arguments.of(plant, true, 2 * seed + 1))));
+    return plants.flatMap(
+        plant ->
+            LongStream.range(0, Integer.getInteger("seeds", 1))
+                .boxed()
+                .flatMap(
+                    seed ->
+                        Stream.of(
+                            Arguments.of(plant, false, 2 * seed),
+                            Arguments.of(plant, true, 2 * seed + 1))));
   }
 
   static Stream<Arguments> faults() {
