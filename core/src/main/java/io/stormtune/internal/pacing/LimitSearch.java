@@ -10,12 +10,22 @@ import org.jspecify.annotations.Nullable;
  * <p>A rise stays if it is paid for by more acks a second, or if latency is still negligible. A cut
  * is tried where most of the latency seems to be queueing, and stays if it costs no acks. A trial
  * that fails is taken back, and the next of its kind waits twice as long.
+ *
+ * <p>Trials alone would let a high limit creep up: noise, a warming JIT compiler and what one spout
+ * task takes from another all look like gains. So a limit that already covers any unlucky streak
+ * may not make latency more than a few times what it is without queues.
  */
 final class LimitSearch {
   /** Not worth saving: it is what a few turns of the operating system's scheduler take. */
   private static final double NEGLIGIBLE = MILLISECONDS.toNanos(10);
 
   private static final double WORTH_A_CUT = MILLISECONDS.toNanos(250);
+
+  /** This many times the first limit keeps every task of a bolt supplied, whatever its luck. */
+  private static final double DEEP = 32;
+
+  private static final double MOST_QUEUEING = 4;
+  private static final double OVERSHOOT = 1.5;
   private static final double PAID = 1.04;
   private static final double LEAP = 8;
   private static final double STEP = 2;
@@ -40,6 +50,10 @@ final class LimitSearch {
   private boolean leaping = true;
   private boolean settling;
   private double lowestLatency = Double.MAX_VALUE;
+
+  /** The lowest latency since the limit was last too low for a long queue. */
+  private double unqueuedLatency = Double.MAX_VALUE;
+
   private double usualRate;
 
   LimitSearch(int start, long timeoutNanos) {
@@ -106,6 +120,13 @@ final class LimitSearch {
     lowestLatency = Math.min(lowestLatency, trip.latency());
     Trial ended = trial;
     trial = null;
+    double useful = mostUseful(trip);
+    if (ended == null && limit > OVERSHOOT * useful) {
+      limit = Math.max(useful, limit / STEP);
+      settling = true;
+      startOver();
+      return;
+    }
     if (ended != null && !(ended.isCut() ? keepsCut(ended, trip) : keepsRise(ended, trip))) {
       return;
     }
@@ -120,12 +141,24 @@ final class LimitSearch {
       usualRate = trip.acksPerNano();
       startOver();
     }
-    chooseTrial(trip, most);
+    chooseTrial(trip, Math.min((double) most, useful));
   }
 
-  private void chooseTrial(Trip trip, long most) {
+  /** Returns the limit above which more messages would only queue, wherever that may be. */
+  private double mostUseful(Trip trip) {
+    double deep = DEEP * start;
+    unqueuedLatency = limit <= deep ? trip.latency() : Math.min(unqueuedLatency, trip.latency());
+    if (trip.latency() > WORTH_A_CUT) {
+      // That may be a wait for a timer. Trips this long are steady enough for trials to decide.
+      return Double.MAX_VALUE;
+    }
+    double latency = Math.max(NEGLIGIBLE, MOST_QUEUEING * unqueuedLatency);
+    return Math.max(deep, limit * latency / trip.latency());
+  }
+
+  private void chooseTrial(Trip trip, double most) {
     double factor = Math.min(leaping ? LEAP : STEP, longestAllowedDrain() / trip.longestDrain());
-    double raised = Math.min(factor * limit, (double) most);
+    double raised = Math.min(factor * limit, most);
     boolean mayRise = raised >= SMALLEST_RISE * limit && trip.acksPerNano() > 0;
     boolean queued =
         trip.mayHideQueue() && trip.latency() > Math.max(WORTH_A_CUT, STEP * lowestLatency);
