@@ -113,12 +113,11 @@ final class SingleBoltTopology {
     config.putAll(Utils.fromCompressedJsonConf(Utils.toCompressedJsonConf(submitted)));
     config.put(Config.STORM_ID, config.get(Config.TOPOLOGY_NAME) + "-1-" + System.nanoTime());
     StormCommon.componentConf(bolt)
-        .forEach(
-            (key, value) -> {
-              if (COMPONENT_SETTINGS.contains(key) || !STORM_SETTINGS.contains(key)) {
-                config.put(key, value);
-              }
-            });
+        .forEach((key, value) -> {
+          if (COMPONENT_SETTINGS.contains(key) || !STORM_SETTINGS.contains(key)) {
+            config.put(key, value);
+          }
+        });
     return config;
   }
 

@@ -50,29 +50,23 @@ final class Declaration {
   }
 
   void subscribe(Consumer<BoltDeclarer> step) {
-    steps.add(
-        declarer -> {
-          require(
-              declarer instanceof BoltDeclarer,
-              "%s cannot have an input; call from(...) right after bolt(...)",
-              label);
-          step.accept((BoltDeclarer) declarer);
-        });
+    steps.add(declarer -> {
+      require(
+          declarer instanceof BoltDeclarer,
+          "%s cannot have an input; call from(...) right after bolt(...)",
+          label);
+      step.accept((BoltDeclarer) declarer);
+    });
   }
 
   /** Storm keeps one grouping for each stream, and would silently drop the earlier one. */
   void subscribe(String source, String stream, Consumer<BoltDeclarer> step) {
     boolean isFirst = subscriptions.add(List.of(source, stream));
-    subscribe(
-        bolt -> {
-          require(
-              isFirst,
-              "%s reads stream '%s' of '%s' twice; keep one from(...)",
-              label,
-              stream,
-              source);
-          step.accept(bolt);
-        });
+    subscribe(bolt -> {
+      require(
+          isFirst, "%s reads stream '%s' of '%s' twice; keep one from(...)", label, stream, source);
+      step.accept(bolt);
+    });
   }
 
   void requireSerializable() {

@@ -27,15 +27,14 @@ final class Explanation {
     line(text, "Topology '" + name + "'");
     line(text, "Settings that differ from Storm's:");
     new TreeMap<>(config)
-        .forEach(
-            (key, value) -> {
-              if (!StormDefaults.isDefault(key, value)) {
-                Object storms = StormDefaults.valueOf(key);
-                String instead = storms == null ? "" : " (Storm: " + storms + ")";
-                line(text, "  " + key + " = " + show(key, value) + instead);
-                line(text, "    " + reasonFor.apply(key));
-              }
-            });
+        .forEach((key, value) -> {
+          if (!StormDefaults.isDefault(key, value)) {
+            Object storms = StormDefaults.valueOf(key);
+            String instead = storms == null ? "" : " (Storm: " + storms + ")";
+            line(text, "  " + key + " = " + show(key, value) + instead);
+            line(text, "    " + reasonFor.apply(key));
+          }
+        });
     line(text, "Spouts and bolts:");
     decisions.forEach(decision -> line(text, "  " + decision));
     return text.toString();

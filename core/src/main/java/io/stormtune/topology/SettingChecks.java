@@ -58,12 +58,11 @@ final class SettingChecks {
 
   /** Checks the topology's own settings, alone and against each of its components. */
   static void check(TopologyPlan plan, Map<String, Object> config) {
-    config.forEach(
-        (key, value) ->
-            require(
-                Utils.isValidConf(Collections.singletonMap(key, value)),
-                "%s cannot travel as JSON; use strings, numbers, booleans, lists and maps",
-                key));
+    config.forEach((key, value) ->
+        require(
+            Utils.isValidConf(Collections.singletonMap(key, value)),
+            "%s cannot travel as JSON; use strings, numbers, booleans, lists and maps",
+            key));
     ConfigValidation.validateTopoConf(config);
     EffectiveSettings settings = plan.settings();
     require(

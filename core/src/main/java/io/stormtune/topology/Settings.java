@@ -34,14 +34,13 @@ final class Settings {
   /** Overrides what was inherited. Two values for one key in one builder are a mistake. */
   void set(String key, Object value) {
     steps.add(config -> config.put(key, value));
-    checks.add(
-        config ->
-            require(
-                StormDefaults.same(config.get(key), value),
-                "%s is set twice, to %s and to %s; keep one",
-                key,
-                Explanation.show(key, value),
-                Explanation.show(key, config.get(key))));
+    checks.add(config ->
+        require(
+            StormDefaults.same(config.get(key), value),
+            "%s is set twice, to %s and to %s; keep one",
+            key,
+            Explanation.show(key, value),
+            Explanation.show(key, config.get(key))));
   }
 
   void configure(Consumer<Config> step) {
@@ -50,12 +49,11 @@ final class Settings {
 
   void messageTimeout(Duration timeout) {
     long seconds = timeout.toSeconds();
-    steps.add(
-        config ->
-            require(
-                timeout.toNanosPart() == 0 && seconds >= 1 && seconds <= Integer.MAX_VALUE,
-                "messageTimeout must be a whole number of seconds, at least 1, but was %s",
-                timeout));
+    steps.add(config ->
+        require(
+            timeout.toNanosPart() == 0 && seconds >= 1 && seconds <= Integer.MAX_VALUE,
+            "messageTimeout must be a whole number of seconds, at least 1, but was %s",
+            timeout));
     set(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, (int) seconds);
   }
 
@@ -103,9 +101,8 @@ final class Settings {
   /** Config's register methods append to lists, so those are copied too. */
   static Config copyOf(Map<String, Object> settings) {
     Config copy = new Config();
-    settings.forEach(
-        (key, value) ->
-            copy.put(key, value instanceof List<?> list ? new ArrayList<>(list) : value));
+    settings.forEach((key, value) ->
+        copy.put(key, value instanceof List<?> list ? new ArrayList<>(list) : value));
     return copy;
   }
 
@@ -171,10 +168,9 @@ final class Settings {
   private static boolean chooses(Config config, String prefix) {
     return StormDefaults.under(config).entrySet().stream()
         .filter(setting -> setting.getKey().startsWith(prefix))
-        .anyMatch(
-            setting ->
-                config.containsKey(setting.getKey())
-                    || !StormDefaults.isDefault(setting.getKey(), setting.getValue()));
+        .anyMatch(setting ->
+            config.containsKey(setting.getKey())
+                || !StormDefaults.isDefault(setting.getKey(), setting.getValue()));
   }
 
   String reasonFor(String key) {

@@ -171,11 +171,10 @@ public final class TunedTopologyBuilder {
   /** Sets a key of your own for the component, or one that Storm reads for each component. */
   public TunedTopologyBuilder componentSetting(String key, Object value) {
     String label = last().label();
-    return component(
-        component -> {
-          SettingChecks.requireComponentKey(label, key);
-          component.addConfiguration(key, value);
-        });
+    return component(component -> {
+      SettingChecks.requireComponentKey(label, key);
+      component.addConfiguration(key, value);
+    });
   }
 
   /** Hands Storm's own declarer for the component to {@code step}, for anything else. */
@@ -225,12 +224,11 @@ public final class TunedTopologyBuilder {
 
   /** Adds a hook that runs when a worker starts and ends. */
   public TunedTopologyBuilder workerHook(IWorkerHook hook) {
-    return with(
-        topology -> {
-          Serialization.requireSerializable(hook, "a worker hook");
-          topology.add_to_worker_hooks(ByteBuffer.wrap(Utils.javaSerialize(hook)));
-          return topology;
-        });
+    return with(topology -> {
+      Serialization.requireSerializable(hook, "a worker hook");
+      topology.add_to_worker_hooks(ByteBuffer.wrap(Utils.javaSerialize(hook)));
+      return topology;
+    });
   }
 
   /**

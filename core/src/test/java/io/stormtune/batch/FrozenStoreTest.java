@@ -75,11 +75,10 @@ class FrozenStoreTest {
   }
 
   private static Thread feeder(BoltHarness task, Supplier<Object> value) {
-    return new Thread(
-        () -> {
-          while (!Thread.currentThread().isInterrupted()) {
-            task.send(value.get());
-          }
-        });
+    return new Thread(() -> {
+      while (!Thread.currentThread().isInterrupted()) {
+        task.send(value.get());
+      }
+    });
   }
 }

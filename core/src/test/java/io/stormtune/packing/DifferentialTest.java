@@ -68,11 +68,10 @@ class DifferentialTest extends WithStorm {
     Pattern wanted = Pattern.compile(System.getProperty("conditions", ""));
     return LongStream.range(first, first + Long.getLong("seeds", 1))
         .boxed()
-        .flatMap(
-            seed ->
-                Arrays.stream(Conditions.values())
-                    .filter(conditions -> wanted.matcher(conditions.name()).find())
-                    .map(conditions -> Arguments.of(seed, conditions)));
+        .flatMap(seed ->
+            Arrays.stream(Conditions.values())
+                .filter(conditions -> wanted.matcher(conditions.name()).find())
+                .map(conditions -> Arguments.of(seed, conditions)));
   }
 
   @Test

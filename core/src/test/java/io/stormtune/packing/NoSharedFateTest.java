@@ -64,12 +64,11 @@ class NoSharedFateTest extends WithStorm {
         source,
         (input, collector) -> {
           if (input.getLong(0) % 100 == 0) {
-            later.submit(
-                () -> {
-                  released.await();
-                  collector.ack(input);
-                  return null;
-                });
+            later.submit(() -> {
+              released.await();
+              collector.ack(input);
+              return null;
+            });
           } else {
             collector.ack(input);
           }

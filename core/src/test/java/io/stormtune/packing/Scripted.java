@@ -70,11 +70,10 @@ final class Scripted {
   }
 
   static IRichBolt forwarding() {
-    return bolt(
-        (input, collector) -> {
-          collector.emit(input, input.getValues());
-          collector.ack(input);
-        });
+    return bolt((input, collector) -> {
+      collector.emit(input, input.getValues());
+      collector.ack(input);
+    });
   }
 
   private static synchronized int register(Object script) {

@@ -66,11 +66,10 @@ class StormsOwnPartsTest extends WithStorm {
 
     assertThat(captured).containsOnlyKeys("source", "first", "second");
     assertThat(captured.values())
-        .allSatisfy(
-            tuples ->
-                assertThat(tuples)
-                    .map(tuple -> tuple.stream + tuple.values)
-                    .containsExactlyInAnyOrder("default[a]", "default[b]", "default[c]"));
+        .allSatisfy(tuples ->
+            assertThat(tuples)
+                .map(tuple -> tuple.stream + tuple.values)
+                .containsExactlyInAnyOrder("default[a]", "default[b]", "default[c]"));
   }
 
   @Test

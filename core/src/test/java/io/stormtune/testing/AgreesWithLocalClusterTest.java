@@ -70,11 +70,10 @@ class AgreesWithLocalClusterTest {
             "batching", rejectsThree());
     List<String> inHarness = new ArrayList<>();
     TopologyBuilder topology = new TopologyBuilder();
-    bolts.forEach(
-        (id, bolt) -> {
-          inHarness.addAll(runInHarness(id, BoltHarness.of(bolt), bolt, BoltHarness::awaitSettled));
-          declare(topology, id, bolt);
-        });
+    bolts.forEach((id, bolt) -> {
+      inHarness.addAll(runInHarness(id, BoltHarness.of(bolt), bolt, BoltHarness::awaitSettled));
+      declare(topology, id, bolt);
+    });
     assertThat(inHarness).contains("basic failed 1", "ticking acked 0", "batching acked 3");
 
     assertSameInCluster(topology, CONFIG, inHarness);
@@ -93,13 +92,12 @@ class AgreesWithLocalClusterTest {
             "arrival-time", new ShowsNewTuples().withWindow(millis(2_000), millis(500)));
     List<String> inHarness = new ArrayList<>();
     TopologyBuilder topology = new TopologyBuilder();
-    bolts.forEach(
-        (id, bolt) -> {
-          IRichBolt storms = new WindowedBoltExecutor(bolt);
-          inHarness.addAll(
-              runInHarness(id, BoltHarness.of(bolt), storms, it -> it.advance(ofSeconds(9))));
-          declare(topology, id, storms);
-        });
+    bolts.forEach((id, bolt) -> {
+      IRichBolt storms = new WindowedBoltExecutor(bolt);
+      inHarness.addAll(
+          runInHarness(id, BoltHarness.of(bolt), storms, it -> it.advance(ofSeconds(9))));
+      declare(topology, id, storms);
+    });
     assertThat(inHarness)
         .contains(
             "sliding-count emitted [[1, 2, 3]] to default with 3 anchors",
@@ -117,27 +115,26 @@ class AgreesWithLocalClusterTest {
     List<String> inHarness = new ArrayList<>();
     TopologyBuilder topology = new TopologyBuilder();
     calls()
-        .forEach(
-            (id, call) -> {
-              ScriptedBolt bolt = new ScriptedBolt(call).withDirectStream(DIRECT);
-              BoltHarness harness =
-                  BoltHarness.of(bolt).config(config).input("n").subscribe(DIRECT).start();
-              inHarness.add(id + outcome(() -> harness.send(0)));
-              Script tries =
-                  (self, input) -> {
-                    if (input.getInteger(0) == 0) {
-                      IN_CLUSTER.add(id + outcome(() -> call.run(self, input)));
-                    }
-                  };
-              topology.setSpout(id + "-source", new Numbers(id));
-              topology
-                  .setBolt(id, new ScriptedBolt(tries).withDirectStream(DIRECT))
-                  .shuffleGrouping(id + "-source");
-              topology
-                  .setBolt(id + "-reader", new ScriptedBolt((self, input) -> {}))
-                  .shuffleGrouping(id)
-                  .directGrouping(id, DIRECT);
-            });
+        .forEach((id, call) -> {
+          ScriptedBolt bolt = new ScriptedBolt(call).withDirectStream(DIRECT);
+          BoltHarness harness =
+              BoltHarness.of(bolt).config(config).input("n").subscribe(DIRECT).start();
+          inHarness.add(id + outcome(() -> harness.send(0)));
+          Script tries =
+              (self, input) -> {
+                if (input.getInteger(0) == 0) {
+                  IN_CLUSTER.add(id + outcome(() -> call.run(self, input)));
+                }
+              };
+          topology.setSpout(id + "-source", new Numbers(id));
+          topology
+              .setBolt(id, new ScriptedBolt(tries).withDirectStream(DIRECT))
+              .shuffleGrouping(id + "-source");
+          topology
+              .setBolt(id + "-reader", new ScriptedBolt((self, input) -> {}))
+              .shuffleGrouping(id)
+              .directGrouping(id, DIRECT);
+        });
     assertThat(inHarness).filteredOn(it -> it.endsWith("accepted")).hasSize(2);
 
     assertSameInCluster(topology, config, inHarness);
@@ -204,12 +201,11 @@ class AgreesWithLocalClusterTest {
 
   private static void declare(TopologyBuilder topology, String id, IRichBolt bolt) {
     ScriptedBolt recorder =
-        new ScriptedBolt(
-            (self, in) -> {
-              int roots = in.getMessageId().getAnchors().size();
-              IN_CLUSTER.add(emitted(id, in.getSourceStreamId(), in.getValues(), roots));
-              self.out.ack(in);
-            });
+        new ScriptedBolt((self, in) -> {
+          int roots = in.getMessageId().getAnchors().size();
+          IN_CLUSTER.add(emitted(id, in.getSourceStreamId(), in.getValues(), roots));
+          self.out.ack(in);
+        });
     topology.setSpout(id + "-source", new Numbers(id));
     topology.setBolt(id, bolt).shuffleGrouping(id + "-source");
     var declarer = topology.setBolt(id + "-recorder", recorder);

@@ -119,11 +119,10 @@ class BoltHarnessTest {
   @Test
   void firesEachTickAtItsOwnTime() {
     ScriptedBolt ticking =
-        new ScriptedBolt(
-            (bolt, tick) -> {
-              bolt.out.emit(new Values(Duration.ofNanos(TaskClock.of(bolt.context).nanoTime())));
-              bolt.out.ack(tick);
-            });
+        new ScriptedBolt((bolt, tick) -> {
+          bolt.out.emit(new Values(Duration.ofNanos(TaskClock.of(bolt.context).nanoTime())));
+          bolt.out.ack(tick);
+        });
     try (BoltHarness harness =
         BoltHarness.of(ticking.with(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 2)).input("n").start()) {
       harness.advance(Duration.ofMillis(1999));

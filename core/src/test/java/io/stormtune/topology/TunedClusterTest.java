@@ -275,12 +275,11 @@ class TunedClusterTest {
     try (var running = submit(topology)) {
       await(() -> tally.get("acked") == 1);
       // Under Storm's own strategy, each of them wakes nearly a thousand times a second.
-      await(
-          () -> {
-            long before = sleepsOfIdleBolts();
-            Thread.sleep(1_000);
-            return sleepsOfIdleBolts() - before < 100 * 50;
-          });
+      await(() -> {
+        long before = sleepsOfIdleBolts();
+        Thread.sleep(1_000);
+        return sleepsOfIdleBolts() - before < 100 * 50;
+      });
     }
   }
 

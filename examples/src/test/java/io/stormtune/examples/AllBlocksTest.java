@@ -57,9 +57,8 @@ class AllBlocksTest {
 
   private static void assertFewMoreThan(Map<String, Long> before) throws Exception {
     assertThat(ourObjects())
-        .allSatisfy(
-            (type, count) ->
-                assertThat(count - before.getOrDefault(type, 0L)).as(type).isLessThan(20));
+        .allSatisfy((type, count) ->
+            assertThat(count - before.getOrDefault(type, 0L)).as(type).isLessThan(20));
   }
 
   private void runInOneCluster(int times) throws Exception {
@@ -81,10 +80,9 @@ class AllBlocksTest {
   private void runOnce(LocalStorm storm) throws Exception {
     List<Values> views =
         LongStream.range(0, VIEWS)
-            .mapToObj(
-                n ->
-                    new Values(
-                        n % 2 == 0 ? "web" : "app", 0, n / 2, n, n % 10 == 0 ? "/docs" : "/home"))
+            .mapToObj(n ->
+                new Values(
+                    n % 2 == 0 ? "web" : "app", 0, n / 2, n, n % 10 == 0 ? "/docs" : "/home"))
             .toList();
     FixedTupleSpout spout = new FixedTupleSpout(views, FIELDS);
     TunedTopology topology = topology(server.uri(), spout, reportFolder);

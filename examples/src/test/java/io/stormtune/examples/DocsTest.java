@@ -43,14 +43,13 @@ class DocsTest {
   void everyLinkLeadsToAFileAndItsHeading(Path page) {
     LINK.matcher(read(page))
         .results()
-        .forEach(
-            link -> {
-              Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-              assertThat(target).exists();
-              if (!link.group(2).isEmpty()) {
-                assertThat(anchorsOf(target)).as("%s", target).contains(link.group(2));
-              }
-            });
+        .forEach(link -> {
+          Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+          assertThat(target).exists();
+          if (!link.group(2).isEmpty()) {
+            assertThat(anchorsOf(target)).as("%s", target).contains(link.group(2));
+          }
+        });
   }
 
   private static Stream<String> anchorsOf(Path page) {

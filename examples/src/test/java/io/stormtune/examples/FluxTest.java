@@ -65,9 +65,8 @@ class FluxTest {
     private static List<Values> views() {
       return LongStream.range(0, 400)
           .map(n -> n % 200)
-          .mapToObj(
-              offset ->
-                  new Values("views", 0, offset, offset, offset % 10 == 0 ? "/docs" : "/home"))
+          .mapToObj(offset ->
+              new Values("views", 0, offset, offset, offset % 10 == 0 ? "/docs" : "/home"))
           .toList();
     }
   }

@@ -22,10 +22,8 @@ class RunsOnRealWorkersTest {
                 .withImportOption(new ImportOption.DoNotIncludeTests())
                 .importPackagesOf(ScoringPipeline.class)
                 .stream()
-                .filter(
-                    type ->
-                        type.tryGetMethod("$deserializeLambda$", SerializedLambda.class)
-                            .isPresent())
+                .filter(type ->
+                    type.tryGetMethod("$deserializeLambda$", SerializedLambda.class).isPresent())
                 .flatMap(type -> type.getMethods().stream())
                 .toList();
 

@@ -323,20 +323,19 @@ class AdvisorTest {
             service);
     List<Figures.Task> each =
         IntStream.range(0, tasks)
-            .mapToObj(
-                task ->
-                    new Figures.Task(
-                        task,
-                        task % executors,
-                        "host:6700",
-                        60,
-                        1_000,
-                        rate / tasks,
-                        rate / tasks / 100,
-                        rate / executors / 100,
-                        0,
-                        10_000,
-                        delayMicros))
+            .mapToObj(task ->
+                new Figures.Task(
+                    task,
+                    task % executors,
+                    "host:6700",
+                    60,
+                    1_000,
+                    rate / tasks,
+                    rate / tasks / 100,
+                    rate / executors / 100,
+                    0,
+                    10_000,
+                    delayMicros))
             .toList();
     return new Figures.Bolt(
         id,

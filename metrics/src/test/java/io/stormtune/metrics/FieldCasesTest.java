@@ -260,24 +260,22 @@ class FieldCasesTest {
     await()
         .atMost(PATIENCE)
         .ignoreExceptionsInstanceOf(IOException.class)
-        .untilAsserted(
-            () -> {
-              for (String name : running) {
-                JsonObject report = report(name);
-                if (report.get("status").getAsString().equals("ALARM")) {
-                  first.putIfAbsent(name, report.getAsJsonArray("advice").get(0).getAsJsonObject());
-                }
-              }
-              assertThat(first).as(texts()).containsOnlyKeys(running);
-            });
-    first.forEach(
-        (name, advice) -> {
-          assertThat(advice.get("cause").getAsString())
-              .as(name + ": " + advice)
-              .isEqualTo(cause.name());
-          assertThat(advice.get("subject").getAsString()).isEqualTo("work");
-          assertThat(advice.toString()).contains(words);
+        .untilAsserted(() -> {
+          for (String name : running) {
+            JsonObject report = report(name);
+            if (report.get("status").getAsString().equals("ALARM")) {
+              first.putIfAbsent(name, report.getAsJsonArray("advice").get(0).getAsJsonObject());
+            }
+          }
+          assertThat(first).as(texts()).containsOnlyKeys(running);
         });
+    first.forEach((name, advice) -> {
+      assertThat(advice.get("cause").getAsString())
+          .as(name + ": " + advice)
+          .isEqualTo(cause.name());
+      assertThat(advice.get("subject").getAsString()).isEqualTo("work");
+      assertThat(advice.toString()).contains(words);
+    });
     return first.get("measured");
   }
 

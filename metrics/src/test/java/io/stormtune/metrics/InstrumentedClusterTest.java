@@ -123,11 +123,10 @@ class InstrumentedClusterTest {
           "execute hook");
       await()
           .atMost(PATIENCE)
-          .until(
-              () ->
-                  seenBy("acks").size() == Witnesses.MESSAGES - 1
-                      && !seenBy("fail hook").isEmpty()
-                      && !seenBy("ticks").isEmpty());
+          .until(() ->
+              seenBy("acks").size() == Witnesses.MESSAGES - 1
+                  && !seenBy("fail hook").isEmpty()
+                  && !seenBy("ticks").isEmpty());
       assertThat(seenBy("acks")).doesNotContain("" + Witnesses.DOOMED);
       assertThat(seenBy("fails"))
           .isEqualTo(seenBy("fail hook"))
@@ -275,11 +274,10 @@ class InstrumentedClusterTest {
         storm.submit("trident", twoWorkers(), QueueDelay.instrument(trident.build()))) {
       await()
           .atMost(PATIENCE)
-          .untilAsserted(
-              () ->
-                  assertThat(seenBy("trident"))
-                      .containsExactlyInAnyOrder(
-                          "[word, sum]=[a, 1]", "[word, sum]=[b, 2]", "[word, sum]=[a, 3]"));
+          .untilAsserted(() ->
+              assertThat(seenBy("trident"))
+                  .containsExactlyInAnyOrder(
+                      "[word, sum]=[a, 1]", "[word, sum]=[b, 2]", "[word, sum]=[a, 3]"));
     }
   }
 

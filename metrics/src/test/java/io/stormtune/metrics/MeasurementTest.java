@@ -236,11 +236,10 @@ class MeasurementTest {
     WeakReference<Tuple> forgotten = new WeakReference<>(deliverAfter(MILLI));
 
     await()
-        .until(
-            () -> {
-              System.gc();
-              return forgotten.get() == null;
-            });
+        .until(() -> {
+          System.gc();
+          return forgotten.get() == null;
+        });
     assertThat(receiver.snapshot(DELAY).size()).isEqualTo(1);
   }
 

@@ -159,11 +159,10 @@ record Plant(String name, Cause cause, String subject, String words, Consumer<Sc
             "calls took",
             s ->
                 s.role =
-                    Actors.works(
-                        () ->
-                            s.isBroken() && s.random.nextDouble() < s.size * 0.15 / s.rate
-                                ? 1_500
-                                : 1)),
+                    Actors.works(() ->
+                        s.isBroken() && s.random.nextDouble() < s.size * 0.15 / s.rate
+                            ? 1_500
+                            : 1)),
         fault(
             "a call that never returns",
             Cause.STUCK_CALL,

@@ -30,15 +30,13 @@ class PlantedTopologyTest {
   private static final Duration SHORT = Duration.ofSeconds(3);
 
   private static Stream<Arguments> cases(Stream<Plant> plants) {
-    return plants.flatMap(
-        plant ->
-            LongStream.range(0, Integer.getInteger("seeds", 1))
-                .boxed()
-                .flatMap(
-                    seed ->
-                        Stream.of(
-                            Arguments.of(plant, false, 2 * seed),
-                            Arguments.of(plant, true, 2 * seed + 1))));
+    return plants.flatMap(plant ->
+        LongStream.range(0, Integer.getInteger("seeds", 1))
+            .boxed()
+            .flatMap(seed ->
+                Stream.of(
+                    Arguments.of(plant, false, 2 * seed),
+                    Arguments.of(plant, true, 2 * seed + 1))));
   }
 
   static Stream<Arguments> faults() {

@@ -89,13 +89,11 @@ class PrometheusTest {
     await()
         .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(300))
-        .untilAsserted(
-            () -> {
-              try (InputStream body =
-                  metrics.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
-                assertThat(new String(body.readAllBytes(), StandardCharsets.UTF_8).lines())
-                    .contains(lines);
-              }
-            });
+        .untilAsserted(() -> {
+          try (InputStream body = metrics.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+            assertThat(new String(body.readAllBytes(), StandardCharsets.UTF_8).lines())
+                .contains(lines);
+          }
+        });
   }
 }

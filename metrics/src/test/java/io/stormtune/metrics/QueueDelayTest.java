@@ -132,9 +132,8 @@ class QueueDelayTest {
         .get_common()
         .get_inputs()
         .values()
-        .forEach(
-            grouping ->
-                grouping.set_custom_object(new JavaObject("com.example.Router", List.of())));
+        .forEach(grouping ->
+            grouping.set_custom_object(new JavaObject("com.example.Router", List.of())));
 
     assertThat(fields(QueueDelay.instrument(original), "first")).isEqualTo(PLAIN);
   }

@@ -60,17 +60,16 @@ class ReportPageTest {
   @Test
   void aHundredComponentsFitThePageAndOnlyTheTroubleIsOpen() throws Exception {
     Scene scene =
-        hundred(
-            (builder, i) -> {
-              String[] steps = {
-                "parse", "validate", "enrich", "geolocate", "score", "filter", "format", "publish"
-              };
-              String region = "-" + i / steps.length;
-              int step = i % steps.length;
-              builder
-                  .setBolt(steps[step] + region, new Actors.Bolt())
-                  .shuffleGrouping(step == 0 ? "audit" : steps[step - 1] + region);
-            });
+        hundred((builder, i) -> {
+          String[] steps = {
+            "parse", "validate", "enrich", "geolocate", "score", "filter", "format", "publish"
+          };
+          String region = "-" + i / steps.length;
+          int step = i % steps.length;
+          builder
+              .setBolt(steps[step] + region, new Actors.Bolt())
+              .shuffleGrouping(step == 0 ? "audit" : steps[step - 1] + region);
+        });
 
     assertThat(measure(report(scene), "hundred"))
         .contains("<title>nodes 100, marked work, open 1, faults 0");
@@ -79,11 +78,10 @@ class ReportPageTest {
   @Test
   void soDoesAChainOfAHundred() throws Exception {
     Scene scene =
-        hundred(
-            (builder, i) ->
-                builder
-                    .setBolt("a-step-with-a-long-name-" + i, new Actors.Bolt())
-                    .shuffleGrouping(i == 0 ? "audit" : "a-step-with-a-long-name-" + (i - 1)));
+        hundred((builder, i) ->
+            builder
+                .setBolt("a-step-with-a-long-name-" + i, new Actors.Bolt())
+                .shuffleGrouping(i == 0 ? "audit" : "a-step-with-a-long-name-" + (i - 1)));
 
     assertThat(measure(report(scene), "chain"))
         .contains("<title>nodes 100, marked work, open 1, faults 0");
@@ -92,9 +90,8 @@ class ReportPageTest {
   @Test
   void andSoDoAHundredSideBySide() throws Exception {
     Scene scene =
-        hundred(
-            (builder, i) ->
-                builder.setBolt("branch-" + i, new Actors.Bolt()).shuffleGrouping("audit"));
+        hundred((builder, i) ->
+            builder.setBolt("branch-" + i, new Actors.Bolt()).shuffleGrouping("audit"));
 
     assertThat(measure(report(scene), "wide"))
         .contains("<title>nodes 100, marked work, open 1, faults 0");

@@ -171,21 +171,20 @@ final class SimulatedWorker implements AutoCloseable {
     List<Integer> tasks = context.getComponentTasks(id);
     bolt.get_common()
         .get_inputs()
-        .forEach(
-            (stream, declared) -> {
-              CustomStreamGrouping grouping =
-                  declared.is_set_shuffle()
-                      ? new Shuffle(random, tasks)
-                      : GrouperFactory.mkGrouper(
-                          context,
-                          stream.get_componentId(),
-                          stream.get_streamId(),
-                          context.getComponentOutputFields(stream),
-                          declared,
-                          tasks,
-                          worker.conf);
-              groupings.computeIfAbsent(stream, key -> new ArrayList<>()).add(grouping);
-            });
+        .forEach((stream, declared) -> {
+          CustomStreamGrouping grouping =
+              declared.is_set_shuffle()
+                  ? new Shuffle(random, tasks)
+                  : GrouperFactory.mkGrouper(
+                      context,
+                      stream.get_componentId(),
+                      stream.get_streamId(),
+                      context.getComponentOutputFields(stream),
+                      declared,
+                      tasks,
+                      worker.conf);
+          groupings.computeIfAbsent(stream, key -> new ArrayList<>()).add(grouping);
+        });
   }
 
   private synchronized void timeOut(long emittedBefore) {

@@ -261,12 +261,11 @@ public final class RedisSinkBolt extends DestinationBolt {
             "assumeNoEviction is for oncePerId and oncePerOffset; atLeastOnce keeps no record");
       }
       String mode = record == null ? "atLeastOnce" : record.mode();
-      modeBySetting.forEach(
-          (setting, suited) -> {
-            if (!suited.equals(mode)) {
-              throw new IllegalArgumentException(setting + " is for " + suited + ", not " + mode);
-            }
-          });
+      modeBySetting.forEach((setting, suited) -> {
+        if (!suited.equals(mode)) {
+          throw new IllegalArgumentException(setting + " is for " + suited + ", not " + mode);
+        }
+      });
       return record;
     }
   }

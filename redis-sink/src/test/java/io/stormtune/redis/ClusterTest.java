@@ -43,13 +43,12 @@ class ClusterTest {
         RedisClusterClient redis = cluster.client()) {
       for (int i = 0; i < 500; i++) {
         String key = "k" + i;
-        task.send(
-            writes -> {
-              writes.set(key, key);
-              writes.incrBy("n", 1);
-              writes.del("gone" + key, "also gone");
-              writes.publish("news", key);
-            });
+        task.send(writes -> {
+          writes.set(key, key);
+          writes.incrBy("n", 1);
+          writes.del("gone" + key, "also gone");
+          writes.publish("news", key);
+        });
       }
       task.settle();
 
@@ -79,13 +78,12 @@ class ClusterTest {
       RedisCluster.SlotMove move = cluster.beginMove(RedisCluster.slotOf("{m}"));
       move.moveKeys(2);
       for (String key : keys) {
-        task.send(
-            writes -> {
-              writes.incrBy(key, 1);
-              writes.set(key + "new", "v");
-              writes.del(key + "new");
-              writes.rpush(key + "new", "x");
-            });
+        task.send(writes -> {
+          writes.incrBy(key, 1);
+          writes.set(key + "new", "v");
+          writes.del(key + "new");
+          writes.rpush(key + "new", "x");
+        });
       }
       task.settle();
       move.finish();
@@ -130,9 +128,8 @@ class ClusterTest {
   void aUserWhoMayNotMigrateKeysWaitsForTheMoveToEnd(Mode mode) {
     cluster
         .nodes()
-        .forEach(
-            node ->
-                node.call(it -> it.aclSetUser("storm", "on", ">pw", "~*", "+@all", "-migrate")));
+        .forEach(node ->
+            node.call(it -> it.aclSetUser("storm", "on", ">pw", "~*", "+@all", "-migrate")));
     RedisEndpoint endpoint =
         Endpoints.of(cluster).user("storm").password(RedisPassword.of("pw")).build();
     try (SinkTask task = SinkTask.start(mode.to(endpoint));

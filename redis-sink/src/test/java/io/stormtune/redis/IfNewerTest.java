@@ -74,14 +74,13 @@ class IfNewerTest extends WithRedis {
   @InEveryMode
   void versionsExpireAndAreDeletedWithTheirValues(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
-      task.write(
-          writes -> {
-            writes.setIfNewer("with-ttl", "v", 1, HOUR);
-            writes.setIfNewer("expired", "v", 1);
-            writes.expire("expired", HOUR);
-            writes.hsetIfNewer("hash", Map.of("f", "v"), 1);
-            writes.expireNx("hash", HOUR);
-          });
+      task.write(writes -> {
+        writes.setIfNewer("with-ttl", "v", 1, HOUR);
+        writes.setIfNewer("expired", "v", 1);
+        writes.expire("expired", HOUR);
+        writes.hsetIfNewer("hash", Map.of("f", "v"), 1);
+        writes.expireNx("hash", HOUR);
+      });
       assertThat(redis.keys("stormtune:versions:*")).hasSize(3).allMatch(key -> redis.ttl(key) > 0);
 
       task.write(writes -> writes.setIfNewer("with-ttl", "v", 2));
@@ -120,12 +119,11 @@ class IfNewerTest extends WithRedis {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       task.write(writes -> write(writes, "k", "10", 5, false));
       for (int version : List.of(4, 6)) {
-        task.send(
-            writes -> {
-              write(writes, "k", "text", version, false);
-              writes.incrBy("k", 1);
-              writes.hincrBy("hash", "k", 1);
-            });
+        task.send(writes -> {
+          write(writes, "k", "text", version, false);
+          writes.incrBy("k", 1);
+          writes.hincrBy("hash", "k", 1);
+        });
       }
       task.settle();
 

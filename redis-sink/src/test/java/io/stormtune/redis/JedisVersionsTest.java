@@ -42,11 +42,10 @@ class JedisVersionsTest {
       countWithJedis("7.0.0", "redis://:hunter2@" + server.address() + "/2");
 
       assertThat(
-              server.<String>call(
-                  client -> {
-                    client.select(2);
-                    return client.get("n");
-                  }))
+              server.<String>call(client -> {
+                client.select(2);
+                return client.get("n");
+              }))
           .isEqualTo(Integer.toString(Mode.values().length));
     }
   }
@@ -60,12 +59,11 @@ class JedisVersionsTest {
                 .stream()
                 .flatMap(type -> type.getAccessesFromSelf().stream())
                 .map(access -> access.getTarget())
-                .map(
-                    target ->
-                        target
-                            .resolveMember()
-                            .map(JavaMember::getFullName)
-                            .orElse(target.getFullName()))
+                .map(target ->
+                    target
+                        .resolveMember()
+                        .map(JavaMember::getFullName)
+                        .orElse(target.getFullName()))
                 .filter(name -> name.startsWith("redis.clients."))
                 .collect(toSet());
 

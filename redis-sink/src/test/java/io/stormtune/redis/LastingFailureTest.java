@@ -47,11 +47,10 @@ class LastingFailureTest extends WithRedis {
   void aWriterThatThrowsSendsNoneOfItsWrites(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       Tuple bad =
-          task.send(
-              writes -> {
-                writes.set("first", "v");
-                throw new IllegalStateException("no such page");
-              });
+          task.send(writes -> {
+            writes.set("first", "v");
+            throw new IllegalStateException("no such page");
+          });
       task.write(writes -> writes.set("next", "v"));
 
       assertThat(task.deadLetters()).containsExactly(bad);
@@ -65,12 +64,11 @@ class LastingFailureTest extends WithRedis {
     redis.rpush("a-list", "x");
     try (SinkTask task = SinkTask.start(mode.to(server), harness -> harness)) {
       Tuple bad =
-          task.send(
-              writes -> {
-                writes.incrBy("before", 1);
-                writes.hset("a-list", "f", "v");
-                writes.incrBy("after", 1);
-              });
+          task.send(writes -> {
+            writes.incrBy("before", 1);
+            writes.hset("a-list", "f", "v");
+            writes.incrBy("after", 1);
+          });
       Tuple good = task.send(writes -> writes.incrBy("before", 10));
 
       assertThat(task.awaitFailed(1)).containsExactly(bad);
@@ -108,11 +106,10 @@ class LastingFailureTest extends WithRedis {
             writes -> writes.xadd("stream", Map.of("f", "v"), -1));
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       List<Tuple> bad = invalid.stream().map(task::send).toList();
-      task.write(
-          writes -> {
-            writes.geoadd("places", 0, 0, "good");
-            writes.zadd("scores", 1, "good");
-          });
+      task.write(writes -> {
+        writes.geoadd("places", 0, 0, "good");
+        writes.zadd("scores", 1, "good");
+      });
 
       assertThat(task.deadLetters()).isEqualTo(bad);
     }

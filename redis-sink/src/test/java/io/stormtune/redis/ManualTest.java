@@ -113,10 +113,9 @@ class ManualTest extends WithRedis {
   void aCommandThatHasNoMethodIsSpeltOut() {
     String key = "log";
     try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server))) {
-      task.write(
-          redis -> {
-            redis.sendCommand(List.of(key), "APPEND", key, "one more line\n");
-          });
+      task.write(redis -> {
+        redis.sendCommand(List.of(key), "APPEND", key, "one more line\n");
+      });
     }
     assertThat(redis.get(key)).isEqualTo("one more line\n");
   }

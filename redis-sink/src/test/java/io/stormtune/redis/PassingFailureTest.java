@@ -37,17 +37,16 @@ class PassingFailureTest extends WithRedis {
   void whatRanBehindAWriteRefusedForMemoryRunsAgain(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       redis.configSet("maxmemory", "1");
-      task.send(
-          writes -> {
-            writes.hincrBy("h", "f", 1);
-            writes.expire("h", Duration.ofHours(1));
-            writes.set("gone", "v");
-            writes.rpush("list", "a", "b", "c", "d");
-            writes.ltrim("list", 1, -1);
-            writes.sadd("set", "a", "b");
-            writes.srem("set", "a");
-            writes.publish("news", "done");
-          });
+      task.send(writes -> {
+        writes.hincrBy("h", "f", 1);
+        writes.expire("h", Duration.ofHours(1));
+        writes.set("gone", "v");
+        writes.rpush("list", "a", "b", "c", "d");
+        writes.ltrim("list", 1, -1);
+        writes.sadd("set", "a", "b");
+        writes.srem("set", "a");
+        writes.publish("news", "done");
+      });
       task.send(writes -> writes.del("gone"));
       assertThat(task.awaitError()).contains("OOM");
       task.awaitRetries(2);
@@ -192,12 +191,11 @@ class PassingFailureTest extends WithRedis {
     server.freeze();
     try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server).maxBatchSize(10))) {
       CompletableFuture<Void> sender =
-          CompletableFuture.runAsync(
-              () -> {
-                for (int i = 0; i < 100; i++) {
-                  task.send(COUNT);
-                }
-              });
+          CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 100; i++) {
+              task.send(COUNT);
+            }
+          });
       await().during(Duration.ofMillis(300)).until(() -> task.harness().pending().size() == 21);
 
       server.thaw();

@@ -54,11 +54,10 @@ class RetentionTest extends WithRedis {
           .atMost(Duration.ofMinutes(1))
           .pollInSameThread()
           .pollInterval(Duration.ofMillis(20))
-          .until(
-              () -> {
-                task.write(nextId(), OTHER);
-                return rememberedSeconds(task) < LONGER.toSeconds();
-              });
+          .until(() -> {
+            task.write(nextId(), OTHER);
+            return rememberedSeconds(task) < LONGER.toSeconds();
+          });
       task.write(2, COUNT);
       assertThat(redis.get("n")).isEqualTo("3");
     }
@@ -124,11 +123,10 @@ class RetentionTest extends WithRedis {
         .atMost(Duration.ofMinutes(1))
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(20))
-        .until(
-            () -> {
-              task.write(nextId(), OTHER);
-              String running = redis.hget("stormtune:v1:test:bolt:clock", "running");
-              return Long.parseLong(running) >= age.toMillis();
-            });
+        .until(() -> {
+          task.write(nextId(), OTHER);
+          String running = redis.hget("stormtune:v1:test:bolt:clock", "running");
+          return Long.parseLong(running) >= age.toMillis();
+        });
   }
 }

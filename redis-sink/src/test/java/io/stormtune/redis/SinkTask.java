@@ -78,11 +78,10 @@ record SinkTask(BoltHarness harness) implements AutoCloseable {
         .atMost(Duration.ofSeconds(30))
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              harness.advance(Duration.ofMillis(100));
-              return harness.failed().size() >= count;
-            });
+        .until(() -> {
+          harness.advance(Duration.ofMillis(100));
+          return harness.failed().size() >= count;
+        });
     return harness.failed();
   }
 

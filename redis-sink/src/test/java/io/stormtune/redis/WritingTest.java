@@ -66,15 +66,14 @@ class WritingTest extends WithRedis {
   void aNewKeyOfAnyTypeGetsItsTtl(Mode mode) {
     List<String> keys = List.of("hash", "list", "set", "zset", "stream");
     try (SinkTask task = SinkTask.start(mode.to(server))) {
-      task.write(
-          writes -> {
-            writes.hincrBy("hash", "f", 1);
-            writes.rpush("list", "a");
-            writes.sadd("set", "a");
-            writes.zincrby("zset", 1, "a");
-            writes.xadd("stream", Map.of("f", "v"), 10);
-            keys.forEach(key -> writes.expire(key, Duration.ofHours(1)));
-          });
+      task.write(writes -> {
+        writes.hincrBy("hash", "f", 1);
+        writes.rpush("list", "a");
+        writes.sadd("set", "a");
+        writes.zincrby("zset", 1, "a");
+        writes.xadd("stream", Map.of("f", "v"), 10);
+        keys.forEach(key -> writes.expire(key, Duration.ofHours(1)));
+      });
     }
     assertThat(keys).allSatisfy(key -> assertThat(redis.ttl(key)).isBetween(3_000L, 3_600L));
   }
@@ -108,14 +107,13 @@ class WritingTest extends WithRedis {
   void oneTupleMayMakeMoreWritesThanLuaCanUnpack(Mode mode) {
     String[] members = IntStream.range(0, 20_000).mapToObj(i -> "m" + i).toArray(String[]::new);
     try (SinkTask task = SinkTask.start(mode.to(server))) {
-      task.write(
-          writes -> {
-            writes.rpush("list", members);
-            for (String member : members) {
-              writes.geoadd("places", 1, 2, member);
-              writes.incrBy(member, 1);
-            }
-          });
+      task.write(writes -> {
+        writes.rpush("list", members);
+        for (String member : members) {
+          writes.geoadd("places", 1, 2, member);
+          writes.incrBy(member, 1);
+        }
+      });
     }
     assertThat(redis.lrange("list", 0, -1)).containsExactly(members);
     assertThat(redis.zcard("places")).isEqualTo(20_000);
@@ -143,11 +141,10 @@ class WritingTest extends WithRedis {
       assertThat(found.poll(30, TimeUnit.SECONDS)).isEqualTo("subscribed");
 
       for (String key : List.of("a", "b")) {
-        task.send(
-            writes -> {
-              writes.set(key, "new");
-              writes.publish("news", key);
-            });
+        task.send(writes -> {
+          writes.set(key, "new");
+          writes.publish("news", key);
+        });
       }
       task.settle();
 
@@ -162,12 +159,11 @@ class WritingTest extends WithRedis {
   void foldedFloatsAddUpAsTheirDecimalsDo(Mode mode) {
     try (SinkTask task = SinkTask.start(mode.to(server))) {
       for (int i = 0; i < 10; i++) {
-        task.send(
-            writes -> {
-              writes.incrByFloat("string", 0.1);
-              writes.hincrByFloat("hash", "f", 0.1);
-              writes.zincrby("zset", 0.1, "m");
-            });
+        task.send(writes -> {
+          writes.incrByFloat("string", 0.1);
+          writes.hincrByFloat("hash", "f", 0.1);
+          writes.zincrby("zset", 0.1, "m");
+        });
       }
       DoubleStream.of(0.1, 0.2).forEach(x -> task.send(writes -> writes.incrByFloat("small", x)));
       DoubleStream.of(1e17, 1).forEach(x -> task.send(writes -> writes.incrByFloat("large", x)));
@@ -193,14 +189,13 @@ class WritingTest extends WithRedis {
               writes.setIfNewer("latest:" + name, name, 1);
             });
       }
-      task.write(
-          writes -> {
-            for (String name : names) {
-              writes.set(name, "v");
-              writes.geoadd("places", 1, 2, name);
-              writes.hsetIfNewer("wide", Map.of(name, "v"), 1);
-            }
-          });
+      task.write(writes -> {
+        for (String name : names) {
+          writes.set(name, "v");
+          writes.geoadd("places", 1, 2, name);
+          writes.hsetIfNewer("wide", Map.of(name, "v"), 1);
+        }
+      });
     }
     assertThat(loggedRequests()).isNotEmpty().allMatch(request -> wordsIn(request) <= 3_999);
     assertThat(redis.dbSize()).isGreaterThan(15_000);
@@ -228,11 +223,10 @@ class WritingTest extends WithRedis {
             harness -> harness.componentId(component).patience(Duration.ofMinutes(2)))) {
       for (int i = 0; i < 8_000; i++) {
         String value = Integer.toString(i);
-        task.send(
-            writes -> {
-              writes.rpush("list", value);
-              writes.ltrim("list", 1, -1);
-            });
+        task.send(writes -> {
+          writes.rpush("list", value);
+          writes.ltrim("list", 1, -1);
+        });
       }
       task.settle();
       return Thread.getAllStackTraces().keySet().stream()
@@ -253,12 +247,11 @@ class WritingTest extends WithRedis {
     try (SinkTask task = SinkTask.start(Mode.AT_LEAST_ONCE.to(server).flushSize(2_500))) {
       for (int i = 0; i < 2_500; i++) {
         String name = "k" + i;
-        task.send(
-            writes -> {
-              writes.set(name, "v");
-              writes.incrBy("n", 1);
-              writes.expire("n", 60);
-            });
+        task.send(writes -> {
+          writes.set(name, "v");
+          writes.incrBy("n", 1);
+          writes.expire("n", 60);
+        });
       }
       task.harness().awaitSettled();
     }

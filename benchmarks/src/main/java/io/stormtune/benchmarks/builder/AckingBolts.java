@@ -49,13 +49,12 @@ final class AckingBolts {
 
     @Override
     public void execute(Tuple input) {
-      pool.execute(
-          () -> {
-            call.on(input);
-            if (!pool.isShutdown()) {
-              collector.ack(input);
-            }
-          });
+      pool.execute(() -> {
+        call.on(input);
+        if (!pool.isShutdown()) {
+          collector.ack(input);
+        }
+      });
     }
 
     @Override

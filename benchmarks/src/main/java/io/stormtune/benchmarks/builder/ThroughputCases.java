@@ -46,10 +46,8 @@ final class ThroughputCases {
     cases.put("parts", this::parts);
     cases.put("full-sink", this::sink);
     awkward()
-        .forEach(
-            (name, each) ->
-                cases.put(
-                    name, () -> compare(each, List.of(DEFAULTS, BUILDER, Contestant.PACKED))));
+        .forEach((name, each) ->
+            cases.put(name, () -> compare(each, List.of(DEFAULTS, BUILDER, Contestant.PACKED))));
     return cases;
   }
 

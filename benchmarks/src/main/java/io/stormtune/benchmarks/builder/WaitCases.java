@@ -113,13 +113,12 @@ final class WaitCases {
       builder.setSpout("arrivals", new Arrivals.Spout(shared));
       contestant.bolt(builder, "parse", WorkBolt.trivial(), 20, "arrivals");
       WorkBolt caller =
-          new WorkBolt(
-              (Tuple tuple) -> {
-                if (tuple.getSourceComponent().equals("parse")) {
-                  shared.get().recordWait(tuple.getLong(0));
-                }
-                call.on(tuple);
-              });
+          new WorkBolt((Tuple tuple) -> {
+            if (tuple.getSourceComponent().equals("parse")) {
+              shared.get().recordWait(tuple.getLong(0));
+            }
+            call.on(tuple);
+          });
       var declarer = contestant.bolt(builder, "call", caller, 100, "parse");
       if (workers > 1) {
         builder.setSpout("keyed", new Arrivals.Spout(keyed));

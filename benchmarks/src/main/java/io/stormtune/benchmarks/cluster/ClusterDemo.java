@@ -134,13 +134,12 @@ public final class ClusterDemo {
     await(() -> Payments.committedBy(name, kafka) == MESSAGES, first.subList(1, WORKERS));
 
     steps.begin("%s: waiting for a report that covers both workers", name);
-    await(
-        () -> {
-          Set<Long> workers = storm.workers().stream().map(ProcessHandle::pid).collect(toSet());
-          return workers.size() == WORKERS
-              && !workers.contains(victim.pid())
-              && reportedWorkers(name).containsAll(workers);
-        });
+    await(() -> {
+      Set<Long> workers = storm.workers().stream().map(ProcessHandle::pid).collect(toSet());
+      return workers.size() == WORKERS
+          && !workers.contains(victim.pid())
+          && reportedWorkers(name).containsAll(workers);
+    });
     // A copy of a tuple that timed out may still be on its way, so count once all has stopped.
     steps.begin("%s: stopping", name);
     storm.kill(name);

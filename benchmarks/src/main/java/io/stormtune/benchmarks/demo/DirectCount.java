@@ -57,10 +57,9 @@ record DirectCount(Map<String, Long> counts, long total, List<String> opening) {
             counts.keySet().stream(),
             stored.keySet().stream().filter(word -> !counts.containsKey(word)))
         .filter(word -> !Objects.equals(counts.get(word), stored.get(word)))
-        .map(
-            word ->
-                "%s: %d in the file, %d in Redis"
-                    .formatted(word, counts.getOrDefault(word, 0L), stored.getOrDefault(word, 0L)))
+        .map(word ->
+            "%s: %d in the file, %d in Redis"
+                .formatted(word, counts.getOrDefault(word, 0L), stored.getOrDefault(word, 0L)))
         .toList();
   }
 }

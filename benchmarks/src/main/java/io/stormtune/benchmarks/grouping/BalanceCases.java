@@ -17,16 +17,14 @@ final class BalanceCases {
   static void run(String title, Map<String, KeyStream> streams, int[] senders, int... tasks) {
     Table table =
         new Table(title + ": " + MEASURES, Contestant.headings("Stream", "Tasks", "Senders"));
-    streams.forEach(
-        (name, keys) -> {
-          for (int taskCount : tasks) {
-            for (int senderCount : senders) {
-              Edge edge = new Edge(senderCount, taskCount);
-              table.row(
-                  Contestant.row(each -> cell(each, edge, keys), name, taskCount, senderCount));
-            }
-          }
-        });
+    streams.forEach((name, keys) -> {
+      for (int taskCount : tasks) {
+        for (int senderCount : senders) {
+          Edge edge = new Edge(senderCount, taskCount);
+          table.row(Contestant.row(each -> cell(each, edge, keys), name, taskCount, senderCount));
+        }
+      }
+    });
     table.print();
   }
 

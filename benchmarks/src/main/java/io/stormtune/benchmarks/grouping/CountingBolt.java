@@ -88,11 +88,10 @@ abstract class CountingBolt extends BaseRichBolt {
           return;
         }
       }
-      held.forEach(
-          (key, tuples) -> {
-            collector.emit(tuples, new Values(key, (long) tuples.size()));
-            tuples.forEach(collector::ack);
-          });
+      held.forEach((key, tuples) -> {
+        collector.emit(tuples, new Values(key, (long) tuples.size()));
+        tuples.forEach(collector::ack);
+      });
       held.clear();
       size = 0;
     }

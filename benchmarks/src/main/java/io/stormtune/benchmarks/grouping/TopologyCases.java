@@ -109,9 +109,8 @@ final class TopologyCases {
     Rounds<Double> speeds;
     try (LocalStorm storm = LocalStorm.start()) {
       Map<String, Callable<Double>> runs = new LinkedHashMap<>();
-      bolts.forEach(
-          (name, each) ->
-              runs.put(name, () -> speed(storm, keys, pending, each, name.endsWith(PACKED))));
+      bolts.forEach((name, each) ->
+          runs.put(name, () -> speed(storm, keys, pending, each, name.endsWith(PACKED))));
       speeds = Rounds.run(rounds, runs);
     }
     Table table = new Table(title, "Contestant", "Acked tuples a second", "Ours over it");

@@ -98,10 +98,8 @@ final class PlainAdCampaigns {
         return;
       }
       try (Pipeline pipeline = redis.pipelined()) {
-        counts.forEach(
-            (window, count) ->
-                pipeline.hincrBy(
-                    "views:" + window.campaign(), Long.toString(window.start()), count));
+        counts.forEach((window, count) ->
+            pipeline.hincrBy("views:" + window.campaign(), Long.toString(window.start()), count));
       }
       counts.clear();
     }

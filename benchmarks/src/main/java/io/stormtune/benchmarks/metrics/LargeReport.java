@@ -96,10 +96,9 @@ final class LargeReport {
   /** One thread writes the report, and one of Storm's hands it the samples. */
   private static long reportThreadCpuNanos() {
     return Thread.getAllStackTraces().entrySet().stream()
-        .filter(
-            thread ->
-                thread.getKey().getName().equals("stormtune-report")
-                    || Arrays.toString(thread.getValue()).contains("MetricsHandlerRunnable"))
+        .filter(thread ->
+            thread.getKey().getName().equals("stormtune-report")
+                || Arrays.toString(thread.getValue()).contains("MetricsHandlerRunnable"))
         .mapToLong(
             thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getKey().getId()))
         .sum();

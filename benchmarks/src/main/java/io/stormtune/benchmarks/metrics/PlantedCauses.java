@@ -49,23 +49,22 @@ final class PlantedCauses {
             "As planted");
     Map<Planted, JsonObject> reports = run(ALL, 20);
     List<String> wrong = new ArrayList<>();
-    reports.forEach(
-        (planted, report) -> {
-          List<String> causes =
-              Reports.objects(report, "advice").stream()
-                  .map(item -> item.get("cause").getAsString())
-                  .toList();
-          boolean right = planted.expected().equals(causes.isEmpty() ? "none" : causes.get(0));
-          table.row(
-              planted.name(),
-              load(report),
-              p99Millis(report),
-              causes.isEmpty() ? "none" : String.join(", ", causes),
-              right ? "yes" : "NO");
-          if (!right) {
-            wrong.add(planted.name());
-          }
-        });
+    reports.forEach((planted, report) -> {
+      List<String> causes =
+          Reports.objects(report, "advice").stream()
+              .map(item -> item.get("cause").getAsString())
+              .toList();
+      boolean right = planted.expected().equals(causes.isEmpty() ? "none" : causes.get(0));
+      table.row(
+          planted.name(),
+          load(report),
+          p99Millis(report),
+          causes.isEmpty() ? "none" : String.join(", ", causes),
+          right ? "yes" : "NO");
+      if (!right) {
+        wrong.add(planted.name());
+      }
+    });
     table.print();
     if (!wrong.isEmpty()) {
       throw new IllegalStateException("The report was wrong about " + wrong);
@@ -88,13 +87,12 @@ final class PlantedCauses {
             "Tasks", "Load, %", "p99 wait, ms", "Of the wait before, %");
     table.row(TOO_FEW.tasks() + " (before)", load(before), p99Millis(before), 100.0);
     run(sizes, 20)
-        .forEach(
-            (size, report) ->
-                table.row(
-                    size.tasks() + (size.tasks() == advised ? " (advised)" : ""),
-                    load(report),
-                    p99Millis(report),
-                    100 * p99Millis(report) / p99Millis(before)));
+        .forEach((size, report) ->
+            table.row(
+                size.tasks() + (size.tasks() == advised ? " (advised)" : ""),
+                load(report),
+                p99Millis(report),
+                100 * p99Millis(report) / p99Millis(before)));
     table.print();
   }
 

@@ -89,16 +89,15 @@ final class ForgettingCase {
   }
 
   private double longestPingUntilForgotten(Runnable tenTimesASecond) {
-    return longestPingWhile(
-        () ->
-            Waiting.until(
-                "the ids are forgotten",
-                () -> {
-                  tenTimesASecond.run();
-                  LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-                  // A sink that writes still remembers its last two seconds.
-                  return remembered() < IDS / 20;
-                }));
+    return longestPingWhile(() ->
+        Waiting.until(
+            "the ids are forgotten",
+            () -> {
+              tenTimesASecond.run();
+              LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+              // A sink that writes still remembers its last two seconds.
+              return remembered() < IDS / 20;
+            }));
   }
 
   private double longestPingWhile(Runnable forgetting) {

@@ -36,12 +36,11 @@ public final class Pacer {
       long now) {
     List<Downstream.Bolt> bolts =
         pacing.downstream().stream()
-            .map(
-                id ->
-                    new Downstream.Bolt(
-                        context.getComponentTasks(id),
-                        pacing.routed().contains(id),
-                        pacing.opaque().contains(id)))
+            .map(id ->
+                new Downstream.Bolt(
+                    context.getComponentTasks(id),
+                    pacing.routed().contains(id),
+                    pacing.opaque().contains(id)))
             .toList();
     IntSummaryStatistics tasks =
         bolts.stream().mapToInt(bolt -> bolt.tasks().size()).summaryStatistics();

@@ -179,17 +179,10 @@ final class PackingWorker {
     private static int wiringOf(StormTopology topology) {
       return topology.get_bolts().entrySet().stream()
           .filter(bolt -> !Utils.isSystemId(bolt.getKey()) && !Names.isOurs(bolt.getKey()))
-          .flatMapToInt(
-              bolt ->
-                  bolt.getValue().get_common().get_inputs().keySet().stream()
-                      .map(
-                          in ->
-                              bolt.getKey()
-                                  + '\n'
-                                  + in.get_componentId()
-                                  + '\n'
-                                  + in.get_streamId())
-                      .mapToInt(edge -> Integer.rotateLeft(edge.hashCode() * 0x9E3779B9, 16)))
+          .flatMapToInt(bolt ->
+              bolt.getValue().get_common().get_inputs().keySet().stream()
+                  .map(in -> bolt.getKey() + '\n' + in.get_componentId() + '\n' + in.get_streamId())
+                  .mapToInt(edge -> Integer.rotateLeft(edge.hashCode() * 0x9E3779B9, 16)))
           .sum();
     }
 

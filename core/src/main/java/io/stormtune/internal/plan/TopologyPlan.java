@@ -48,26 +48,16 @@ public final class TopologyPlan {
     TopologyPlan plan = new TopologyPlan(topology, new EffectiveSettings(conf));
     topology
         .get_spouts()
-        .forEach(
-            (id, spec) ->
-                plan.add(
-                    new Component(
-                        id,
-                        true,
-                        spec.get_common(),
-                        spec.get_spout_object(),
-                        spec::set_spout_object)));
+        .forEach((id, spec) ->
+            plan.add(
+                new Component(
+                    id, true, spec.get_common(), spec.get_spout_object(), spec::set_spout_object)));
     topology
         .get_bolts()
-        .forEach(
-            (id, spec) ->
-                plan.add(
-                    new Component(
-                        id,
-                        false,
-                        spec.get_common(),
-                        spec.get_bolt_object(),
-                        spec::set_bolt_object)));
+        .forEach((id, spec) ->
+            plan.add(
+                new Component(
+                    id, false, spec.get_common(), spec.get_bolt_object(), spec::set_bolt_object)));
     plan.components().forEach(plan::connect);
     return plan;
   }
@@ -80,19 +70,18 @@ public final class TopologyPlan {
 
   private void connect(Component target) {
     new TreeMap<>(target.common().get_inputs())
-        .forEach(
-            (input, grouping) -> {
-              String stream = input.get_streamId();
-              if (Names.isOurs(stream) || (target.isSpout() && Utils.isSystemId(stream))) {
-                return;
-              }
-              Edge edge = new Edge(input.get_componentId(), stream, target.id(), grouping);
-              target.inputs().add(edge);
-              Component source = components.get(edge.source());
-              if (source != null) {
-                source.outputs().add(edge);
-              }
-            });
+        .forEach((input, grouping) -> {
+          String stream = input.get_streamId();
+          if (Names.isOurs(stream) || (target.isSpout() && Utils.isSystemId(stream))) {
+            return;
+          }
+          Edge edge = new Edge(input.get_componentId(), stream, target.id(), grouping);
+          target.inputs().add(edge);
+          Component source = components.get(edge.source());
+          if (source != null) {
+            source.outputs().add(edge);
+          }
+        });
   }
 
   public StormTopology topology() {

@@ -86,14 +86,12 @@ final class MeasuredLoad {
             .mapToDouble(MeasuredLoad::tuplesPerSecond)
             .average()
             .orElse(0);
-    readings.forEach(
-        (task, reading) -> {
-          LedgerReading.Queue queue = reading.queue();
-          double behind = queue.tuples() * queue.nanosPerTuple() + queue.stalledNanos();
-          double speed = showsSpeed(reading) ? tuplesPerSecond(reading) : mean;
-          capacities.put(
-              task, Math.max(speed / (1 + behind / HALVING_NANOS), LEAST_CAPACITY * mean));
-        });
+    readings.forEach((task, reading) -> {
+      LedgerReading.Queue queue = reading.queue();
+      double behind = queue.tuples() * queue.nanosPerTuple() + queue.stalledNanos();
+      double speed = showsSpeed(reading) ? tuplesPerSecond(reading) : mean;
+      capacities.put(task, Math.max(speed / (1 + behind / HALVING_NANOS), LEAST_CAPACITY * mean));
+    });
     return mean > 0;
   }
 

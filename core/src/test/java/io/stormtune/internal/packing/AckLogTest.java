@@ -17,15 +17,14 @@ class AckLogTest {
     AckLog.Reader reader = (root, edges) -> wrong += root == next++ && edges == -root ? 0 : 1;
     AtomicBoolean done = new AtomicBoolean();
     Thread sweeper =
-        new Thread(
-            () -> {
-              while (!done.get()) {
-                synchronized (log) {
-                  log.readSome(reader);
-                }
-                Thread.yield();
-              }
-            });
+        new Thread(() -> {
+          while (!done.get()) {
+            synchronized (log) {
+              log.readSome(reader);
+            }
+            Thread.yield();
+          }
+        });
     sweeper.start();
 
     for (long ack = 1; ack <= ACKS; ack++) {

@@ -29,16 +29,15 @@ class CalmWaitTest {
     AtomicInteger seen = new AtomicInteger();
     CompletableFuture<Doorbell> doorbell = new CompletableFuture<>();
     Thread executor =
-        new Thread(
-            () -> {
-              Doorbell own = Doorbell.ofThisThread();
-              doorbell.complete(own);
-              while (seen.get() < rings) {
-                own.sleepUnlessRung(HOURS.toNanos(1));
-                own.answer();
-                seen.set(sent.get());
-              }
-            });
+        new Thread(() -> {
+          Doorbell own = Doorbell.ofThisThread();
+          doorbell.complete(own);
+          while (seen.get() < rings) {
+            own.sleepUnlessRung(HOURS.toNanos(1));
+            own.answer();
+            seen.set(sent.get());
+          }
+        });
     executor.setDaemon(true);
     executor.start();
 

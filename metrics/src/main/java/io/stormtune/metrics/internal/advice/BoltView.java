@@ -40,11 +40,10 @@ record BoltView(
               seen.sustained().bolts().get(i),
               seen.latest().bolts().get(i),
               seen.sustained().spouts().stream()
-                  .filter(
-                      spout ->
-                          Objects.requireNonNull(members.get(spout.id()))
-                              .downstream()
-                              .contains(whole.id()))
+                  .filter(spout ->
+                      Objects.requireNonNull(members.get(spout.id()))
+                          .downstream()
+                          .contains(whole.id()))
                   .toList()));
     }
     bolts.sort(Comparator.comparingLong(bolt -> -bolt.whole().delay().p99()));

@@ -58,11 +58,10 @@ final class SpoutAdvisor {
             .sorted(Comparator.comparingLong(spout -> -spout.completeLatency().p99()))
             .flatMap(spout -> timeout(spout).stream())
             .findFirst()
-            .or(
-                () ->
-                    seen.whole().spouts().stream()
-                        .flatMap(spout -> pendingLimit(spout).stream())
-                        .findFirst());
+            .or(() ->
+                seen.whole().spouts().stream()
+                    .flatMap(spout -> pendingLimit(spout).stream())
+                    .findFirst());
     for (Figures.Spout spout : seen.sustained().spouts()) {
       if (setting
           .filter(item -> item.cause() == Cause.PENDING_LIMIT && item.subject().equals(spout.id()))
@@ -132,19 +131,16 @@ final class SpoutAdvisor {
             : ": the queues after it are full.";
     String change =
         culprit(spout)
-            .map(
-                item ->
-                    "This follows from the trouble with "
-                        + quoted(item.subject())
-                        + ". Fix that first.")
-            .or(
-                () ->
-                    holder.map(
-                        bolt ->
-                            quoted(bolt.id())
-                                + " holds "
-                                + count(bolt.sustained().held().tuples(), "tuple")
-                                + ". If it waits for more before it acks, it needs a higher pending limit, or a timer."))
+            .map(item ->
+                "This follows from the trouble with "
+                    + quoted(item.subject())
+                    + ". Fix that first.")
+            .or(() ->
+                holder.map(bolt ->
+                    quoted(bolt.id())
+                        + " holds "
+                        + count(bolt.sustained().held().tuples(), "tuple")
+                        + ". If it waits for more before it acks, it needs a higher pending limit, or a timer."))
             .orElse("Look at the bolts after it, and at those that are not measured.");
     return Optional.of(new Advice(Cause.SOURCE_UNREAD, spout.id(), evidence + why, change));
   }
@@ -246,17 +242,13 @@ final class SpoutAdvisor {
             + " busy.";
     String doubt =
         after(spout)
-            .filter(
-                bolt ->
-                    !bolt.gathers()
-                        && bolt.whole().store() == null
-                        && bolt.throttledSource().isPresent())
+            .filter(bolt ->
+                !bolt.gathers()
+                    && bolt.whole().store() == null
+                    && bolt.throttledSource().isPresent())
             .findFirst()
-            .map(
-                bolt ->
-                    " If that brings nothing, "
-                        + quoted(bolt.id())
-                        + " needs more threads of its own.")
+            .map(bolt ->
+                " If that brings nothing, " + quoted(bolt.id()) + " needs more threads of its own.")
             .orElse("");
     return set(
         Cause.PENDING_LIMIT,

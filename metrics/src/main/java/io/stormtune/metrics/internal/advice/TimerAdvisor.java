@@ -86,19 +86,17 @@ final class TimerAdvisor {
 
   private Optional<Advice> slowTick() {
     return Stream.of(view.sustained(), view.whole())
-        .filter(
-            bolt ->
-                bolt.ticks().runs() >= 2
-                    && bolt.ticks().load() >= HEAVY_TICKS
-                    && bolt.ticks().load() >= bolt.load() / 2
-                    && bolt.delay().p99() >= LONG_WAIT_MICROS)
+        .filter(bolt ->
+            bolt.ticks().runs() >= 2
+                && bolt.ticks().load() >= HEAVY_TICKS
+                && bolt.ticks().load() >= bolt.load() / 2
+                && bolt.delay().p99() >= LONG_WAIT_MICROS)
         .findFirst()
-        .map(
-            bolt ->
-                new Advice(
-                    Cause.SLOW_TICK,
-                    bolt.id(),
-                    describeTicks(bolt),
-                    "Make the tick shorter: copy what it needs, and do the slow part on another thread, in the same order."));
+        .map(bolt ->
+            new Advice(
+                Cause.SLOW_TICK,
+                bolt.id(),
+                describeTicks(bolt),
+                "Make the tick shorter: copy what it needs, and do the slow part on another thread, in the same order."));
   }
 }

@@ -83,10 +83,9 @@ public final class Wording {
   public static String printable(String text) {
     return UNPRINTABLE
         .matcher(text)
-        .replaceAll(
-            match ->
-                Matcher.quoteReplacement(
-                    String.format(Locale.ROOT, "\\x{%x}", match.group().codePointAt(0))));
+        .replaceAll(match ->
+            Matcher.quoteReplacement(
+                String.format(Locale.ROOT, "\\x{%x}", match.group().codePointAt(0))));
   }
 
   static String javaString(String text) {

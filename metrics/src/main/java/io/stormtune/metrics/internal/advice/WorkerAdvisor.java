@@ -52,10 +52,9 @@ final class WorkerAdvisor {
   List<Advice> advise() {
     Optional<Figures.Worker> full =
         workers.stream()
-            .filter(
-                worker ->
-                    worker.liveHeapShare() >= 0.85
-                        || (worker.gcShare() >= 0.15 && worker.liveHeapShare() >= 0.5))
+            .filter(worker ->
+                worker.liveHeapShare() >= 0.85
+                    || (worker.gcShare() >= 0.15 && worker.liveHeapShare() >= 0.5))
             .max(Comparator.comparingDouble(Figures.Worker::liveHeapShare));
     // Idle executors spin, so full use of the CPU is a fault only if it keeps tuples waiting.
     Optional<Machine> busy =

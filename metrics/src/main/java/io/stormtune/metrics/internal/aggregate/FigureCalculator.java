@@ -47,13 +47,10 @@ final class FigureCalculator {
       logs.put(
           component.id(),
           component.tasks().stream()
-              .map(
-                  task ->
-                      new TaskLog(
-                          task,
-                          batches.stream()
-                              .flatMap(batch -> batch.summaries(task).stream())
-                              .toList()))
+              .map(task ->
+                  new TaskLog(
+                      task,
+                      batches.stream().flatMap(batch -> batch.summaries(task).stream()).toList()))
               .filter(log -> !log.samples().isEmpty())
               .toList());
     }
@@ -112,10 +109,8 @@ final class FigureCalculator {
             .max()
             .orElse(0),
         tasks.stream()
-            .map(
-                log ->
-                    log.standstill(
-                        messages(log.last()).unreadNanos(), messages(log.last()).frame()))
+            .map(log ->
+                log.standstill(messages(log.last()).unreadNanos(), messages(log.last()).frame()))
             .filter(unread -> unread.micros() >= 1_000_000)
             .max(Comparator.comparingLong(Figures.Standstill::micros))
             .orElse(null),
@@ -220,10 +215,9 @@ final class FigureCalculator {
     Map<String, List<TaskSummary>> byWorker =
         logs.values().stream()
             .flatMap(List::stream)
-            .flatMap(
-                log ->
-                    log.samples().stream()
-                        .filter(sample -> sample.worker().pid() == log.last().worker().pid()))
+            .flatMap(log ->
+                log.samples().stream()
+                    .filter(sample -> sample.worker().pid() == log.last().worker().pid()))
             .collect(
                 Collectors.groupingBy(
                     sample -> sample.host() + ":" + sample.port() + "/" + sample.worker().pid(),

@@ -123,15 +123,13 @@ final class SampleBatch {
   /** Returns a point for each bolt that had tuples wait for it. */
   Map<String, Figures.Point> points() {
     Map<String, Figures.Point> points = new HashMap<>();
-    inputs.forEach(
-        (bolt, edges) -> {
-          Distribution delay = Distribution.sum(edges.values(), TaskSample.Input::delay);
-          if (!delay.isEmpty()) {
-            points.put(
-                bolt,
-                new Figures.Point(start.getEpochSecond(), delay.p50(), delay.p99(), delay.max()));
-          }
-        });
+    inputs.forEach((bolt, edges) -> {
+      Distribution delay = Distribution.sum(edges.values(), TaskSample.Input::delay);
+      if (!delay.isEmpty()) {
+        points.put(
+            bolt, new Figures.Point(start.getEpochSecond(), delay.p50(), delay.p99(), delay.max()));
+      }
+    });
     return points;
   }
 }

@@ -130,10 +130,9 @@ public record TopologyLayout(
     boolean declared =
         plan.components().stream()
             .map(Component::settings)
-            .anyMatch(
-                own ->
-                    own.containsKey(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB)
-                        || own.containsKey(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT));
+            .anyMatch(own ->
+                own.containsKey(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB)
+                    || own.containsKey(Config.TOPOLOGY_COMPONENT_CPU_PCORE_PERCENT));
     boolean resourceAware =
         conf.get(SCHEDULER) instanceof String name
             ? name.endsWith("ResourceAwareScheduler")

@@ -69,13 +69,8 @@ abstract class TaskMeter implements Probe.OfTask {
     return Arrays.stream(executor.getStackTrace())
         .filter(frame -> !PLATFORM.matcher(frame.getClassName()).lookingAt())
         .findFirst()
-        .map(
-            frame ->
-                frame.getClassName()
-                    + "."
-                    + frame.getMethodName()
-                    + ", line "
-                    + frame.getLineNumber())
+        .map(frame ->
+            frame.getClassName() + "." + frame.getMethodName() + ", line " + frame.getLineNumber())
         .orElse("an unknown line");
   }
 

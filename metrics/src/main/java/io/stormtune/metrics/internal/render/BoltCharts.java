@@ -109,11 +109,10 @@ final class BoltCharts {
     long span = Math.max(1, points.get(points.size() - 1).epochSecond() - first);
     String path =
         points.stream()
-            .map(
-                point ->
-                    (LEFT + (point.epochSecond() - first) * PLOT_WIDTH / span)
-                        + " "
-                        + Math.round(BOTTOM - share.applyAsDouble(point) * PLOT_HEIGHT))
+            .map(point ->
+                (LEFT + (point.epochSecond() - first) * PLOT_WIDTH / span)
+                    + " "
+                    + Math.round(BOTTOM - share.applyAsDouble(point) * PLOT_HEIGHT))
             .collect(Collectors.joining("L"));
     page.add("<path class='{}' d='M{}h0.1'/>", style, path); // The last stroke shows a lone point.
   }

@@ -29,18 +29,17 @@ public final class ReportText {
     figures.bolts().stream()
         .filter(bolt -> !bolt.delay().isEmpty())
         .max(Comparator.comparingLong(bolt -> bolt.delay().p99()))
-        .ifPresent(
-            bolt ->
-                lines.add(
-                    "Longest wait, for "
-                        + Wording.quoted(bolt.id())
-                        + ": p50 "
-                        + Wording.time(bolt.delay().p50())
-                        + ", p99 "
-                        + Wording.time(bolt.delay().p99())
-                        + ", max "
-                        + Wording.time(bolt.delay().max())
-                        + "."));
+        .ifPresent(bolt ->
+            lines.add(
+                "Longest wait, for "
+                    + Wording.quoted(bolt.id())
+                    + ": p50 "
+                    + Wording.time(bolt.delay().p50())
+                    + ", p99 "
+                    + Wording.time(bolt.delay().p99())
+                    + ", max "
+                    + Wording.time(bolt.delay().max())
+                    + "."));
     for (Advice item : advice.subList(0, Math.min(ADVICE_IN_TEXT, advice.size()))) {
       lines.add(
           "- "

@@ -128,12 +128,11 @@ final class TopologyGraph {
       }
     }
     layer.sort(
-        Comparator.comparingDouble(
-            node ->
-                node.delayBySource().keySet().stream()
-                    .mapToDouble(source -> places.getOrDefault(source, 0.5))
-                    .average()
-                    .orElse(0)));
+        Comparator.comparingDouble(node ->
+            node.delayBySource().keySet().stream()
+                .mapToDouble(source -> places.getOrDefault(source, 0.5))
+                .average()
+                .orElse(0)));
     layers.add(layer);
   }
 }

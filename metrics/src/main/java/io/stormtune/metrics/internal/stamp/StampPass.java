@@ -42,13 +42,11 @@ public final class StampPass {
     sender
         .common()
         .get_streams()
-        .forEach(
-            (stream, info) -> {
-              Fields fields = new Fields(info.get_output_fields());
-              boolean stamped = hidden.getOrDefault(stream, false);
-              info.set_output_fields(
-                  (stamped ? Stamps.with(fields) : Stamps.without(fields)).toList());
-            });
+        .forEach((stream, info) -> {
+          Fields fields = new Fields(info.get_output_fields());
+          boolean stamped = hidden.getOrDefault(stream, false);
+          info.set_output_fields((stamped ? Stamps.with(fields) : Stamps.without(fields)).toList());
+        });
   }
 
   private static boolean hideStamp(Edge edge) {

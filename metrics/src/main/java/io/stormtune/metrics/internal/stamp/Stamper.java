@@ -41,13 +41,12 @@ public final class Stamper {
     this.ofDefaultStream = emitted.get(Utils.DEFAULT_STREAM_ID);
     context
         .getThisTargets()
-        .forEach(
-            (stream, receivers) -> {
-              if (emitted.containsKey(stream)) {
-                receivers.forEach(
-                    (receiver, grouping) -> requireHidden(context, stream, receiver, grouping));
-              }
-            });
+        .forEach((stream, receivers) -> {
+          if (emitted.containsKey(stream)) {
+            receivers.forEach(
+                (receiver, grouping) -> requireHidden(context, stream, receiver, grouping));
+          }
+        });
   }
 
   private static void requireHidden(
@@ -101,12 +100,11 @@ public final class Stamper {
   /** Returns the emits on each stamped stream since the last call. */
   public synchronized Map<String, Long> takeCounts() {
     Map<String, Long> counts = new HashMap<>();
-    emitted.forEach(
-        (stream, count) -> {
-          long total = count.byExecutor.getOpaque() + count.byOthers.sum();
-          counts.put(stream, total - count.sampled);
-          count.sampled = total;
-        });
+    emitted.forEach((stream, count) -> {
+      long total = count.byExecutor.getOpaque() + count.byOthers.sum();
+      counts.put(stream, total - count.sampled);
+      count.sampled = total;
+    });
     return counts;
   }
 }

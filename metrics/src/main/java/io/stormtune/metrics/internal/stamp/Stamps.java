@@ -55,12 +55,11 @@ public final class Stamps {
     declaration.accept(declared);
     declared
         .getFieldsDeclaration()
-        .forEach(
-            (stream, info) -> {
-              Fields fields = new Fields(info.get_output_fields());
-              declarer.declareStream(
-                  stream, info.is_direct(), Names.isStormsOwn(stream) ? fields : with(fields));
-            });
+        .forEach((stream, info) -> {
+          Fields fields = new Fields(info.get_output_fields());
+          declarer.declareStream(
+              stream, info.is_direct(), Names.isStormsOwn(stream) ? fields : with(fields));
+        });
   }
 
   /** Returns a copy of a component's configuration that marks it as measured. */

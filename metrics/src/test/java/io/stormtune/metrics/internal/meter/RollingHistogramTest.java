@@ -75,15 +75,14 @@ class RollingHistogramTest {
     RollingHistogram histogram = new RollingHistogram(new StampClock(new SetClock()), true);
     AtomicBoolean done = new AtomicBoolean();
     CompletableFuture<Long> surplus =
-        CompletableFuture.supplyAsync(
-            () -> {
-              long takenLessRecorded = 0;
-              while (!done.get()) {
-                histogram.record(1_000, 0);
-                takenLessRecorded += histogram.takeUnsent().count() - 1;
-              }
-              return takenLessRecorded;
-            });
+        CompletableFuture.supplyAsync(() -> {
+          long takenLessRecorded = 0;
+          while (!done.get()) {
+            histogram.record(1_000, 0);
+            takenLessRecorded += histogram.takeUnsent().count() - 1;
+          }
+          return takenLessRecorded;
+        });
     for (int i = 0; i < 1_000_000; i++) {
       histogram.record(i % 100 * 1_000, 0);
     }

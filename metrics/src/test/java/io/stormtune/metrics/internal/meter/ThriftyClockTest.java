@@ -61,11 +61,10 @@ class ThriftyClockTest {
     await()
         .atMost(Duration.ofMinutes(1))
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              metronome.request();
-              return metronome.beat() > 3;
-            });
+        .until(() -> {
+          metronome.request();
+          return metronome.beat() > 3;
+        });
     await().atMost(Duration.ofMinutes(1)).until(() -> metronome.beat() == Metronome.SILENT);
   }
 }

@@ -41,10 +41,7 @@ final class Handshake {
     return connection
         .callIfAllowed("ROLE")
         .map(reply -> Bytes.text(((List<?>) reply).get(0)))
-        .or(
-            () ->
-                connection
-                    .callIfAllowed("HELLO", "2")
-                    .flatMap(reply -> Replies.field(reply, "role")));
+        .or(() ->
+            connection.callIfAllowed("HELLO", "2").flatMap(reply -> Replies.field(reply, "role")));
   }
 }

@@ -66,18 +66,17 @@ public final class Pipeline {
 
   void run(ConnectionPool pool) {
     List<ServerConnection> sent = new ArrayList<>(commands.size());
-    commands.forEach(
-        (node, list) -> {
-          ServerConnection connection = null;
-          try {
-            connection = pool.borrow(node);
-            connection.send(list);
-            sent.add(connection);
-          } catch (RuntimeException e) {
-            fail(node, connection == null ? ServerConnection.causeOf(e) : connection.describe(e));
-            pool.distrust(node, connection);
-          }
-        });
+    commands.forEach((node, list) -> {
+      ServerConnection connection = null;
+      try {
+        connection = pool.borrow(node);
+        connection.send(list);
+        sent.add(connection);
+      } catch (RuntimeException e) {
+        fail(node, connection == null ? ServerConnection.causeOf(e) : connection.describe(e));
+        pool.distrust(node, connection);
+      }
+    });
     for (ServerConnection connection : sent) {
       if (receive(connection, commands.getOrDefault(connection.node, List.of()))) {
         pool.giveBack(connection);

@@ -31,9 +31,8 @@ final class AnswerCache {
     this.answers =
         Caffeine.newBuilder()
             .maximumWeight(entries * USUAL_WEIGHT)
-            .<Query, Answer>weigher(
-                (query, answer) ->
-                    (int) Math.max(USUAL_WEIGHT, (BYTES_AN_ENTRY + answer.bytes()) * weightOfAByte))
+            .<Query, Answer>weigher((query, answer) ->
+                (int) Math.max(USUAL_WEIGHT, (BYTES_AN_ENTRY + answer.bytes()) * weightOfAByte))
             .expireAfterWrite(settings.greatestAge())
             .ticker(clock::nanoTime)
             .executor(Runnable::run)

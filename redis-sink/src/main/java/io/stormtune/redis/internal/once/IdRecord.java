@@ -95,15 +95,14 @@ final class IdRecord implements ReplayRecord {
     arguments.add(hold.isOn() ? YES : NO);
     arguments.add(Bytes.decimal(budget / BYTES_A_FIELD / (2L * shards * slotCount)));
     List<MarkBlock> inOrder = new ArrayList<>(blocks.size());
-    byShard.forEach(
-        (shard, all) -> {
-          keys.add(Bytes.utf8(prefix + shard + ":new"));
-          keys.add(Bytes.utf8(prefix + shard + ":old"));
-          arguments.add(Bytes.decimal(all.size()));
-          all.forEach(block -> arguments.add(block.word.owner().data));
-          all.forEach(block -> arguments.add(block.mask == 1 ? YES : Bytes.decimal(block.mask)));
-          inOrder.addAll(all);
-        });
+    byShard.forEach((shard, all) -> {
+      keys.add(Bytes.utf8(prefix + shard + ":new"));
+      keys.add(Bytes.utf8(prefix + shard + ":old"));
+      arguments.add(Bytes.decimal(all.size()));
+      all.forEach(block -> arguments.add(block.word.owner().data));
+      all.forEach(block -> arguments.add(block.mask == 1 ? YES : Bytes.decimal(block.mask)));
+      inOrder.addAll(all);
+    });
     arguments.add(NO);
     return inOrder;
   }

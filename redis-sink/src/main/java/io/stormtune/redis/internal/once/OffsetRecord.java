@@ -63,13 +63,12 @@ final class OffsetRecord implements ReplayRecord {
     }
     List<MarkBlock> inOrder = new ArrayList<>(blocks.size());
     arguments.add(windowChunks);
-    partitions.forEach(
-        (partition, chunks) -> {
-          keys.add(Bytes.utf8(keyOf(slot.tag(), partition)));
-          arguments.add(Bytes.decimal(chunks.size()));
-          chunks.forEach((number, ofChunk) -> describeChunk(number, ofChunk, arguments));
-          chunks.values().forEach(inOrder::addAll);
-        });
+    partitions.forEach((partition, chunks) -> {
+      keys.add(Bytes.utf8(keyOf(slot.tag(), partition)));
+      arguments.add(Bytes.decimal(chunks.size()));
+      chunks.forEach((number, ofChunk) -> describeChunk(number, ofChunk, arguments));
+      chunks.values().forEach(inOrder::addAll);
+    });
     arguments.add(END);
     return inOrder;
   }

@@ -49,9 +49,8 @@ final class SlotQueue {
         Map<Integer, List<Write>> bySlot =
             writes.stream().collect(Collectors.groupingBy(write -> routes.slotOf(write.key)));
         tuple.openParts = bySlot.size();
-        bySlot.forEach(
-            (slot, some) ->
-                queues.computeIfAbsent(slot, open).waiting.add(new TuplePart(delivery, some)));
+        bySlot.forEach((slot, some) ->
+            queues.computeIfAbsent(slot, open).waiting.add(new TuplePart(delivery, some)));
       }
     }
     return queues.values();

@@ -140,12 +140,11 @@ public final class TupleWrites {
   }
 
   void setFieldsIfNewer(Object key, Map<?, ?> fields, long version) {
-    fields.forEach(
-        (field, value) -> {
-          Write write = add(Op.HSETIFNEWER, key, field);
-          write.value = Bytes.copyOf(value, "value");
-          compareVersions(write, version);
-        });
+    fields.forEach((field, value) -> {
+      Write write = add(Op.HSETIFNEWER, key, field);
+      write.value = Bytes.copyOf(value, "value");
+      compareVersions(write, version);
+    });
   }
 
   void expireIn(Object key, Duration ttl) {
@@ -205,11 +204,10 @@ public final class TupleWrites {
     }
     List<byte[]> arguments = new ArrayList<>(1 + 2 * fields.size());
     arguments.add(NEXT_ID);
-    fields.forEach(
-        (field, value) -> {
-          arguments.add(Bytes.copyOf(field, "field"));
-          arguments.add(Bytes.copyOf(value, "value"));
-        });
+    fields.forEach((field, value) -> {
+      arguments.add(Bytes.copyOf(field, "field"));
+      arguments.add(Bytes.copyOf(value, "value"));
+    });
     Write write = add(Op.XADD, key);
     write.arguments = arguments;
     write.number = cap;

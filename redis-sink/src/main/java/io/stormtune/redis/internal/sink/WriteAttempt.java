@@ -107,16 +107,15 @@ final class WriteAttempt {
   void followMovingSlots(RoutingClient client) {
     Map<Integer, List<Write>> bySlot =
         stranded.stream().collect(Collectors.groupingBy(write -> routes.slotOf(write.key)));
-    bySlot.forEach(
-        (slot, writes) -> {
-          Set<Bytes> keys = new HashSet<>();
-          for (Write write : writes) {
-            keys.add(write.key);
-            keys.add(Objects.requireNonNull(write.versionKey));
-          }
-          SlotMover.sendAhead(client, slot, keys)
-              .ifPresent(importer -> writes.forEach(write -> write.importer = importer));
-        });
+    bySlot.forEach((slot, writes) -> {
+      Set<Bytes> keys = new HashSet<>();
+      for (Write write : writes) {
+        keys.add(write.key);
+        keys.add(Objects.requireNonNull(write.versionKey));
+      }
+      SlotMover.sendAhead(client, slot, keys)
+          .ifPresent(importer -> writes.forEach(write -> write.importer = importer));
+    });
   }
 
   private static boolean onlyPublishes(Delivery<TupleWrites> delivery) {

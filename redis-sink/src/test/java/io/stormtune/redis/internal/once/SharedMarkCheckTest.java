@@ -18,14 +18,13 @@ class SharedMarkCheckTest {
   @Test
   void aReplayOrAnExactCopyOrAnUnanchoredTupleProvesNothing() {
     assertThatNoException()
-        .isThrownBy(
-            () -> {
-              show(1, "id", "a");
-              show(2, "id", "b");
-              show(1, "id", "a");
-              show(UNANCHORED, "id", "c");
-              show(UNANCHORED, "id", "d");
-            });
+        .isThrownBy(() -> {
+          show(1, "id", "a");
+          show(2, "id", "b");
+          show(1, "id", "a");
+          show(UNANCHORED, "id", "c");
+          show(UNANCHORED, "id", "d");
+        });
   }
 
   @Test
