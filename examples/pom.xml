@@ -12,7 +12,7 @@
   <description>Examples to copy</description>
 
   <properties>
-    <kafka.version>4.1.1</kafka.version>
+    <kafka.version>4.4.0</kafka.version>
     <uncompiled.tests>**/FluxTest.java</uncompiled.tests>
   </properties>
 
@@ -45,7 +45,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.3.232</version>
+      <version>2.5.252</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -103,7 +103,7 @@
         <plugins>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
-            <version>3.6.1</version>
+            <version>3.6.2</version>
             <executions>
               <execution>
                 <goals>

@@ -25,7 +25,7 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
-      <version>2.14.0</version>
+      <version>2.15.0</version>
     </dependency>
     <dependency>
       <groupId>io.stormtune</groupId>
@@ -54,7 +54,7 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-      <version>1.3.1</version>
+      <version>1.10.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -96,7 +96,7 @@ require_redis() {
   fi
 }
 
-require_maven() { has mvn || die "Maven is not on the PATH. Install it, with JDK 17 or later."; }
+require_maven() { has mvn || die "Maven is not on the PATH. Install 3.10 or later, with JDK 25 or later."; }
 
 maven() { supervise mvn -B -f "$root/pom.xml" "$@"; }
 

@@ -62,7 +62,7 @@ public abstract class BatchingBuilder<B extends BatchingBuilder<B>> {
     if (flushSize != null) {
       size = flushSize;
     } else if (maxBatchSize != null) {
-      size = Math.max(1, Math.min(size, maxBatchSize));
+      size = Math.clamp(maxBatchSize, 1, size);
     }
     int most = maxBatchSize != null ? maxBatchSize : Math.max(size, DEFAULT_MAX_BATCH_SIZE);
     return new BatchLimits(size, flushInterval, most, maxBatchBytes);

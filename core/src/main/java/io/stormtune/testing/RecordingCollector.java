@@ -175,7 +175,7 @@ final class RecordingCollector implements IOutputCollector {
                 failed.size(),
                 emitted.size(),
                 errors.size()),
-        errors.isEmpty() ? null : errors.get(errors.size() - 1));
+        errors.isEmpty() ? null : errors.getLast());
   }
 
   private synchronized void record(

@@ -321,6 +321,6 @@ public final class TunedTopologyBuilder {
     if (declarations.isEmpty()) {
       throw new IllegalStateException("declare a spout or bolt first; this call applies to it");
     }
-    return declarations.get(declarations.size() - 1);
+    return declarations.getLast();
   }
 }

@@ -135,7 +135,7 @@ record Graph(long seed, boolean forgetful, List<Node> nodes, List<Edge> edges)
             extraTasks ? 2 * executors : executors,
             random.nextInt(5) == 0);
     for (int input = style.isSpout() ? 0 : 1 + random.nextInt(3); input > 0; input--) {
-      Node from = input == 1 ? nodes.get(nodes.size() - 1) : oneOf(nodes, random);
+      Node from = input == 1 ? nodes.getLast() : oneOf(nodes, random);
       List<String> streams = List.of(DEFAULT_STREAM_ID, DEFAULT_STREAM_ID, Item.SIDE, DIRECT);
       connect(from, oneOf(streams, random), node, random);
     }

@@ -58,7 +58,7 @@ final class Journal implements AutoCloseable {
   }
 
   synchronized void note(Topic topic, String fact) {
-    facts.computeIfAbsent(topic, unused -> new HashMap<>()).merge(fact, 1, Integer::sum);
+    facts.computeIfAbsent(topic, _ -> new HashMap<>()).merge(fact, 1, Integer::sum);
   }
 
   private synchronized Map<String, Integer> facts(Topic topic) {

@@ -171,7 +171,7 @@ class AgreesWithLocalClusterTest {
       TopologyBuilder topology, Map<String, Object> config, List<String> inHarness)
       throws Exception {
     IN_CLUSTER.clear();
-    try (var unused = storm.submit("both", new HashMap<>(config), topology.createTopology())) {
+    try (var _ = storm.submit("both", new HashMap<>(config), topology.createTopology())) {
       await()
           .atMost(Duration.ofMinutes(1))
           .untilAsserted(

@@ -26,9 +26,6 @@ public record AdEvents(
   private static final int PARTITIONS = 4;
   private static final long FIRST_TIME = 1_700_000_000_000L;
   private static final List<String> TYPES = List.of("view", "click", "purchase");
-  private static final String JSON =
-      "{\"user_id\":\"%s\",\"page_id\":\"%s\",\"ad_id\":\"%s\",\"ad_type\":\"banner\","
-          + "\"event_type\":\"%s\",\"event_time\":%d,\"ip_address\":\"192.0.2.1\"}";
 
   /** Creates {@code topic} and fills it, with one event for each millisecond. */
   public static AdEvents send(String kafka, String topic, int messages)
@@ -49,7 +46,13 @@ public record AdEvents(
               .computeIfAbsent(campaign, any -> new HashMap<>())
               .merge(Long.toString(time / 10_000 * 10_000), 1L, Long::sum);
         }
-        output.send(user, JSON.formatted(user, id(random), ad, type, time));
+        output.send(
+            user,
+            """
+            {"user_id":"%s","page_id":"%s","ad_id":"%s","ad_type":"banner",\
+            "event_type":"%s","event_time":%d,"ip_address":"192.0.2.1"}\
+            """
+                .formatted(user, id(random), ad, type, time));
       }
     }
     return new AdEvents(kafka, topic, messages, campaignOfAd, views);

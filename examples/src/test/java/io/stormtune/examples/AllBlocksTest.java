@@ -86,7 +86,7 @@ class AllBlocksTest {
             .toList();
     FixedTupleSpout spout = new FixedTupleSpout(views, FIELDS);
     TunedTopology topology = topology(server.uri(), spout, reportFolder);
-    try (var unused = storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
+    try (var _ = storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
       await().atMost(Duration.ofMinutes(1)).until(() -> spout.getCompleted() == VIEWS);
     }
   }

@@ -138,7 +138,7 @@ class FluxTest {
       throws Exception {
     ACKED.set(0);
     try (LocalStorm storm = LocalStorm.start();
-        var unused = storm.submit("views", config, topology)) {
+        var _ = storm.submit("views", config, topology)) {
       await().atMost(Duration.ofMinutes(1)).until(() -> ACKED.get() == 400);
       await().atMost(Duration.ofMinutes(2)).untilAsserted(alsoAssert::run);
     }

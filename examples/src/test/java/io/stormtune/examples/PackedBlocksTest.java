@@ -117,7 +117,7 @@ class PackedBlocksTest {
         .setBolt("show", total -> SEEN.put(total.getString(0), total.getLongByField("count")))
         .fieldsGrouping("totals", new Fields("page"));
 
-    try (var unused = submitPacked()) {
+    try (var _ = submitPacked()) {
       await()
           .atMost(Duration.ofMinutes(1))
           .untilAsserted(() -> assertThat(SEEN).isEqualTo(EXPECTED));
@@ -127,7 +127,7 @@ class PackedBlocksTest {
   }
 
   private void runPacked() throws Exception {
-    try (var unused = submitPacked()) {
+    try (var _ = submitPacked()) {
       awaitAcks();
     }
   }

@@ -62,7 +62,7 @@ final class Router {
     this.tasks = tasks;
     this.budget = Budget.of(tasks, senders);
     this.mostHelpers = Math.min(tasks - 1, Character.MAX_VALUE);
-    this.cellsPerTask = Math.max(1, Math.min(RANKS, MOST_CELLS / tasks));
+    this.cellsPerTask = Math.clamp(MOST_CELLS / tasks, 1, RANKS);
     this.drain = (1 + budget.slack()) / tasks;
     this.strides = IntStream.rangeClosed(1, tasks).filter(this::visitsEveryTask).toArray();
     this.emptyAt = new double[tasks];

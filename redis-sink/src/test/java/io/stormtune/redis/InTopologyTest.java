@@ -87,7 +87,7 @@ class InTopologyTest extends WithRedis {
     builder
         .setBolt("dead-letters", RedisSinkBolt.atLeastOnce(server.uri(), keepCause).build())
         .shuffleGrouping("sink", RedisSinkBolt.DEAD_LETTER_STREAM);
-    try (var unused = storm.submit("split", Map.of(), builder.createTopology())) {
+    try (var _ = storm.submit("split", Map.of(), builder.createTopology())) {
       await().atMost(Duration.ofMinutes(2)).until(() -> ACKED.get() == 1_000);
     }
 

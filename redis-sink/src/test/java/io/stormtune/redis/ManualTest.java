@@ -40,7 +40,7 @@ class ManualTest extends WithRedis {
         .shuffleGrouping("store", RedisSinkBolt.DEAD_LETTER_STREAM);
 
     try (LocalStorm storm = LocalStorm.start();
-        var unused = storm.submit("visits", Map.of(), builder.createTopology())) {
+        var _ = storm.submit("visits", Map.of(), builder.createTopology())) {
       await().atMost(Duration.ofMinutes(1)).until(() -> visits.getCompleted() == 2);
     }
 

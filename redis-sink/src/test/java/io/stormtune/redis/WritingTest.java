@@ -238,7 +238,7 @@ class WritingTest extends WithRedis {
 
   /** The slow log keeps 31 words, and then says how many more there were. */
   private static int wordsIn(List<String> words) {
-    Matcher more = Pattern.compile("(\\d+) more arguments").matcher(words.get(words.size() - 1));
+    Matcher more = Pattern.compile("(\\d+) more arguments").matcher(words.getLast());
     return more.find() ? words.size() - 1 + Integer.parseInt(more.group(1)) : words.size();
   }
 

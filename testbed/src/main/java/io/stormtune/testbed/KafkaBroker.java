@@ -21,19 +21,6 @@ import java.nio.file.Files;
 public final class KafkaBroker implements AutoCloseable {
   private static final String CONFIG_FILE = "server.properties";
   private static final String CLUSTER_ID = "stormtune-testbed-000A";
-  private static final String CONFIG =
-      """
-      process.roles=broker,controller
-      node.id=1
-      listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
-      controller.listener.names=CONTROLLER
-      controller.quorum.voters=1@%2$s
-      log.dirs=data
-      auto.create.topics.enable=false
-      offsets.topic.num.partitions=1
-      offsets.topic.replication.factor=1
-      broker.session.timeout.ms=60000
-      """;
 
   private final JavaServer server = new JavaServer("Kafka");
   private final int port = Ports.free();
@@ -68,7 +55,19 @@ public final class KafkaBroker implements AutoCloseable {
     try {
       Files.writeString(
           server.folder().resolve(CONFIG_FILE),
-          CONFIG.formatted(address(), LOOPBACK + ":" + Ports.free()));
+          """
+          process.roles=broker,controller
+          node.id=1
+          listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
+          controller.listener.names=CONTROLLER
+          controller.quorum.voters=1@%2$s
+          log.dirs=data
+          auto.create.topics.enable=false
+          offsets.topic.num.partitions=1
+          offsets.topic.replication.factor=1
+          broker.session.timeout.ms=60000
+          """
+              .formatted(address(), LOOPBACK + ":" + Ports.free()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -32,12 +32,6 @@ public final class RedisSentinels implements AutoCloseable {
   private static final int SENTINELS = 3;
   private static final int SPARE_DATABASE = 15;
   private static final String SERVER_CONFIG = "repl-diskless-sync-delay 0\n";
-  private static final String SENTINEL_CONFIG =
-      """
-      sentinel monitor %1$s %2$s %3$d 2
-      sentinel down-after-milliseconds %1$s 2000
-      sentinel failover-timeout %1$s 3000
-      """;
 
   private final List<RedisServer> servers = new ArrayList<>();
   private final List<RedisServer> sentinels = new ArrayList<>();
@@ -111,7 +105,12 @@ public final class RedisSentinels implements AutoCloseable {
     // A sentinel asks for replicas at once, and then only every ten seconds.
     awaitInStep(otherThan(primary));
     String sentinelConfig =
-        SENTINEL_CONFIG.formatted(PRIMARY_NAME, LOOPBACK, primary.port())
+        """
+        sentinel monitor %1$s %2$s %3$d 2
+        sentinel down-after-milliseconds %1$s 2000
+        sentinel failover-timeout %1$s 3000
+        """
+                .formatted(PRIMARY_NAME, LOOPBACK, primary.port())
             + password.map(p -> "sentinel auth-pass " + PRIMARY_NAME + " " + p).orElse("");
     for (int i = 0; i < SENTINELS; i++) {
       sentinels.add(RedisServer.start(() -> sentinelConfig, List.of("--sentinel")));

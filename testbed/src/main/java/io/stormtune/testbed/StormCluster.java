@@ -30,18 +30,6 @@ public final class StormCluster implements AutoCloseable {
   private static final String LOG_WRITER_MAIN = "org.apache.storm.LogWriter";
 
   // Storm's defaults but for the polling periods, which would add minutes of waiting.
-  private static final String STORM_YAML =
-      """
-      storm.local.hostname: %1$s
-      supervisor.slots.ports: [6700, 6701]
-      topology.worker.logwriter.childopts: %2$s -Xmx64m
-      worker.childopts: -Xmx768m -XX:+UseSerialGC
-      nimbus.monitor.freq.secs: 1
-      supervisor.monitor.frequency.secs: 1
-      supervisor.heartbeat.frequency.secs: 1
-      supervisor.worker.shutdown.sleep.secs: 1
-      task.refresh.poll.secs: 1
-      """;
 
   private static final String LOG_TO_FILE =
       """
@@ -128,7 +116,19 @@ public final class StormCluster implements AutoCloseable {
       Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar.toAbsolutePath());
     }
     write(
-        "conf/storm.yaml", STORM_YAML.formatted(LOOPBACK, String.join(" ", JavaServer.LIGHT_JVM)));
+        "conf/storm.yaml",
+        """
+        storm.local.hostname: %1$s
+        supervisor.slots.ports: [6700, 6701]
+        topology.worker.logwriter.childopts: %2$s -Xmx64m
+        worker.childopts: -Xmx768m -XX:+UseSerialGC
+        nimbus.monitor.freq.secs: 1
+        supervisor.monitor.frequency.secs: 1
+        supervisor.heartbeat.frequency.secs: 1
+        supervisor.worker.shutdown.sleep.secs: 1
+        task.refresh.poll.secs: 1
+        """
+            .formatted(LOOPBACK, String.join(" ", JavaServer.LIGHT_JVM)));
     write("log4j2/daemon.xml", LOG_TO_FILE.formatted("${sys:storm.home}/logs/${sys:daemon}.log"));
     write(
         "log4j2/worker.xml",

@@ -16,14 +16,6 @@ import redis.clients.jedis.HostAndPort;
  * @param port the TLS port
  */
 public record TlsRedis(RedisServer server, int port) implements AutoCloseable {
-  private static final String CONFIG =
-      """
-      tls-port %d
-      tls-ca-cert-file "%s"
-      tls-cert-file "%s"
-      tls-key-file "%s"
-      tls-auth-clients no
-      """;
 
   /** Starts a server that asks for no client certificate unless {@code extraArgs} say so. */
   public static TlsRedis start(Certificates certificates, String... extraArgs) {
@@ -38,8 +30,14 @@ public record TlsRedis(RedisServer server, int port) implements AutoCloseable {
 
   static String config(Certificates certificates) {
     Certificates.Identity identity = certificates.server();
-    return CONFIG.formatted(
-        Ports.free(), certificates.ca(), identity.certificate(), identity.key());
+    return """
+    tls-port %d
+    tls-ca-cert-file "%s"
+    tls-cert-file "%s"
+    tls-key-file "%s"
+    tls-auth-clients no
+    """
+        .formatted(Ports.free(), certificates.ca(), identity.certificate(), identity.key());
   }
 
   public HostAndPort address() {

@@ -16,7 +16,7 @@ import org.apache.storm.utils.TupleUtils;
 final class AckingBolts {
   private AckingBolts() {}
 
-  private abstract static class LastBolt extends BaseRichBolt {
+  abstract static class LastBolt extends BaseRichBolt {
     private static final long serialVersionUID = 1;
 
     transient OutputCollector collector;

@@ -79,8 +79,7 @@ enum HardCase {
       TunedTopologyBuilder builder = declare(shared, redis).messageTimeout(TIMEOUT);
       TunedTopology topology =
           (fixedLimit == 0 ? builder : builder.maxSpoutPending(fixedLimit)).build();
-      try (var unused =
-          storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
+      try (var _ = storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
         source.awaitSecond(WARM_UP_SECONDS);
         long before = source.acked();
         if (redis != null) {

@@ -71,7 +71,7 @@ final class OverloadCases {
     try (Flood flood = new Flood()) {
       TopologyBuilder builder = flood.topology(1);
       contestant.bolt(builder, "slow", new WorkBolt(tuple -> WorkBolt.sleep(100)), 2, Flood.SPOUT);
-      try (var unused = contestant.submit(storm, builder, Map.of())) {
+      try (var _ = contestant.submit(storm, builder, Map.of())) {
         flood.awaitFirstAck();
         Flood.Flow flow = flood.measure(window);
         return new Overload(flow.perSecond() / (10 * contestant.tasks(2)), flood.failed());
@@ -107,7 +107,7 @@ final class OverloadCases {
       TopologyBuilder builder = flood.topology(1);
       WorkBolt bolt = new WorkBolt(tuple -> WorkBolt.sleep(millis.get().get()));
       contestant.bolt(builder, "varying", bolt, 10, Flood.SPOUT);
-      try (var unused = contestant.submit(storm, builder, Map.of())) {
+      try (var _ = contestant.submit(storm, builder, Map.of())) {
         flood.awaitFirstAck();
         double start = flood.secondsUntil(0.9 * capacity);
         millis.get().set(100);

@@ -57,8 +57,7 @@ final class QuietCase {
         }
       }
       int workers = senders == Senders.IN_OTHER_WORKERS ? 2 : 1;
-      try (var unused =
-          contestant.submit(storm, topology, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
+      try (var _ = contestant.submit(storm, topology, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
         arrivals.awaitWarmUp();
         arrivals.awaitServed();
         return arrivals;

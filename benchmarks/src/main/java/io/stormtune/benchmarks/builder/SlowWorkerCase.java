@@ -55,7 +55,7 @@ final class SlowWorkerCase {
       builder.setSpout("arrivals", new Arrivals.Spout(shared));
       builder.setBolt("sender", WorkBolt.trivial(), 2).fieldsGrouping("arrivals", WorkBolt.FIELDS);
       builder.setBolt("call", new Caller(shared), TASKS).shuffleGrouping("sender");
-      try (var unused = contestant.submit(storm, builder, Map.of(Config.TOPOLOGY_WORKERS, 2))) {
+      try (var _ = contestant.submit(storm, builder, Map.of(Config.TOPOLOGY_WORKERS, 2))) {
         arrivals.awaitWarmUp();
         double served = arrivals.awaitServed();
         return new Result(arrivals.waitMillis(0.5), arrivals.waitMillis(0.99), served);

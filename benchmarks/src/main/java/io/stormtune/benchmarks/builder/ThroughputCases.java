@@ -183,7 +183,7 @@ final class ThroughputCases {
           config.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, 1_000);
         }
       }
-      try (var unused = contestant.submit(storm, builder, config)) {
+      try (var _ = contestant.submit(storm, builder, config)) {
         flood.awaitFirstAck();
         Thread.sleep(3_000);
         return flood.measure(Duration.ofSeconds(3));

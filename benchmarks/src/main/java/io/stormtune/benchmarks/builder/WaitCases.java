@@ -125,8 +125,7 @@ final class WaitCases {
         declarer.fieldsGrouping("keyed", WorkBolt.FIELDS);
       }
       more.accept(builder);
-      try (var unused =
-          contestant.submit(storm, builder, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
+      try (var _ = contestant.submit(storm, builder, Map.of(Config.TOPOLOGY_WORKERS, workers))) {
         arrivals.awaitWarmUp();
         CpuMeter cpu = new CpuMeter();
         double served = arrivals.awaitServed();

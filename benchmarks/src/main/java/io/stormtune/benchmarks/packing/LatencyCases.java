@@ -50,7 +50,7 @@ final class LatencyCases {
       for (int workers : selection.workers(traffic.title())) {
         try (Schedule unpacked = new Schedule(traffic.perSecond(), window);
             Schedule packed = new Schedule(traffic.perSecond(), window);
-            var unused = Setup.UNPACKED.submit(storm, chain(unpacked, traffic), workers);
+            var _ = Setup.UNPACKED.submit(storm, chain(unpacked, traffic), workers);
             var unusedToo = Setup.PACKED.submit(storm, chain(packed, traffic), workers)) {
           table.row(
               traffic.title() + ", " + Selection.rowName(workers),

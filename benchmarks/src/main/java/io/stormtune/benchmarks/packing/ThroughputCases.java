@@ -119,7 +119,7 @@ final class ThroughputCases {
       TopologyBuilder builder = new TopologyBuilder();
       builder.setSpout(Workload.SPOUT, new FloodSpout(trial, workload.fields()), Workload.TASKS);
       workload.addBolts(builder, trial);
-      try (var unused = setup.submit(storm, builder.createTopology(), workers)) {
+      try (var _ = setup.submit(storm, builder.createTopology(), workers)) {
         double perSecond = trial.measure(Source::acked, window);
         // Storm's own batches can strand a few tuples when the input stops.
         boolean mayStrand = setup instanceof ByHand tuning && tuning.batch() > 1;

@@ -62,7 +62,7 @@ final class Soak {
               .workers(2)
               .build();
       Soak soak = new Soak(redis, proxy);
-      try (var unused = storm.submit("views", topology.config(), topology.stormTopology())) {
+      try (var _ = storm.submit("views", topology.config(), topology.stormTopology())) {
         soak.disturbUntilAcked(views, length.multipliedBy(2));
       }
       soak.judge(views);

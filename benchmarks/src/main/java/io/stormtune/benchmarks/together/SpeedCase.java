@@ -115,7 +115,7 @@ final class SpeedCase {
 
   private double measure(Load load, Map<String, Object> config, StormTopology topology)
       throws Exception {
-    try (var unused = storm.submit("views", config, topology)) {
+    try (var _ = storm.submit("views", config, topology)) {
       return load.ackedPerSecond(WINDOW, WINDOW);
     }
   }

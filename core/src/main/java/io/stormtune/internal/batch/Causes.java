@@ -28,7 +28,7 @@ final class Causes {
   static String describe(Throwable failure) {
     String text = failure.toString();
     List<Throwable> causes = of(failure);
-    Throwable last = causes.get(causes.size() - 1);
+    Throwable last = causes.getLast();
     String news = last.getMessage() != null ? last.getMessage() : last.toString();
     return text.contains(news) ? text : text + ", caused by " + last;
   }

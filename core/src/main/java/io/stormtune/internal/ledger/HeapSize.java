@@ -128,26 +128,18 @@ public final class HeapSize {
 
   /** The JDK's classes hide their fields, so those that can be large are asked. */
   private long ofClosed(Object value, int depth) {
-    if (value instanceof CharSequence text) {
-      return ofText(text);
-    } else if (value instanceof ByteBuffer buffer) {
-      return buffer.capacity();
-    } else if (value instanceof BigInteger whole) {
-      return whole.bitLength() / Byte.SIZE;
-    } else if (value instanceof BigDecimal decimal) {
-      return decimal.precision() / 2;
-    } else if (value instanceof BitSet bits) {
-      return bits.size() / Byte.SIZE;
-    } else if (value instanceof ByteArrayOutputStream stream) {
-      return stream.size();
-    } else if (value instanceof Optional<?> optional) {
-      return walk(optional.orElse(null), depth);
-    } else if (value instanceof AtomicReference<?> reference) {
-      return walk(reference.get(), depth);
-    } else if (value instanceof Map.Entry<?, ?> entry) {
-      return walk(entry.getKey(), depth) + walk(entry.getValue(), depth);
-    }
-    return 0;
+    return switch (value) {
+      case CharSequence text -> ofText(text);
+      case ByteBuffer buffer -> buffer.capacity();
+      case BigInteger whole -> whole.bitLength() / Byte.SIZE;
+      case BigDecimal decimal -> decimal.precision() / 2;
+      case BitSet bits -> bits.size() / Byte.SIZE;
+      case ByteArrayOutputStream stream -> stream.size();
+      case Optional<?> optional -> walk(optional.orElse(null), depth);
+      case AtomicReference<?> reference -> walk(reference.get(), depth);
+      case Map.Entry<?, ?> entry -> walk(entry.getKey(), depth) + walk(entry.getValue(), depth);
+      default -> 0;
+    };
   }
 
   private long ofElements(Collection<?> elements, int depth) {

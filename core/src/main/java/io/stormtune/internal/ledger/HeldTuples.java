@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * by their identity's hash, so that a dropped tuple is not kept alive. Every entry ends with the
  * message timeout.
  */
+@SuppressWarnings("ReferenceEquality") // A tuple is known by its identity.
 final class HeldTuples {
   private static final long LEAST_PATIENCE = MILLISECONDS.toNanos(10);
 

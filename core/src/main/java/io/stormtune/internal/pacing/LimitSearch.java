@@ -237,7 +237,7 @@ final class LimitSearch {
     }
 
     void extend() {
-      length = Math.min(Math.max(1, 2 * length), LONGEST);
+      length = Math.clamp(2L * length, 1, LONGEST);
       left = length;
     }
 

@@ -151,7 +151,7 @@ public final class PackedSpout {
     }
     if (calls > 0) {
       long fitting = calls * BURST_NANOS / Math.max(1, System.nanoTime() - start);
-      burst = (int) Math.max(1, Math.min(fitting, Math.min(4L * calls, OpenParcel.MOST_TUPLES)));
+      burst = Math.clamp(fitting, 1, Math.min(4 * calls, OpenParcel.MOST_TUPLES));
     }
     outbox.flush();
   }

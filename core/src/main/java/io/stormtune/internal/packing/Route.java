@@ -98,7 +98,7 @@ public final class Route {
   }
 
   /** Picks among the tasks of one bolt. The caller may keep the list, and must not change it. */
-  private interface Chooser {
+  interface Chooser {
     List<Integer> choose(List<Object> values);
   }
 

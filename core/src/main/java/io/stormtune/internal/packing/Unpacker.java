@@ -125,8 +125,8 @@ final class Unpacker {
 
   private PackedStream streamOf(int task, String id) {
     return remoteStreams
-        .computeIfAbsent(task, unknown -> new HashMap<>())
-        .computeIfAbsent(id, unknown -> PackedStream.of(context, task, id));
+        .computeIfAbsent(task, _ -> new HashMap<>())
+        .computeIfAbsent(id, _ -> PackedStream.of(context, task, id));
   }
 
   private void executeWhileThereIsRoom(Parcel open, @Nullable Tuple carrier) {

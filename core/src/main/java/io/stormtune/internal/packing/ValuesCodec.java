@@ -57,29 +57,36 @@ final class ValuesCodec {
   }
 
   private static boolean writeCommon(@Nullable Object value, Output out) {
-    if (value instanceof String text) {
-      out.writeByte(STRING);
-      out.writeString(text);
-    } else if (value instanceof Long number) {
-      out.writeByte(LONG);
-      out.writeVarLong(number, false);
-    } else if (value instanceof Integer number) {
-      out.writeByte(INTEGER);
-      out.writeVarInt(number, false);
-    } else if (value instanceof Double number) {
-      out.writeByte(DOUBLE);
-      out.writeDouble(number);
-    } else if (value instanceof Boolean truth) {
-      out.writeByte(BOOLEAN);
-      out.writeBoolean(truth);
-    } else if (value instanceof byte[] bytes) {
-      out.writeByte(BYTES);
-      out.writeVarInt(bytes.length, true);
-      out.writeBytes(bytes);
-    } else if (value == null) {
-      out.writeByte(NULL);
-    } else {
-      return false;
+    switch (value) {
+      case String text -> {
+        out.writeByte(STRING);
+        out.writeString(text);
+      }
+      case Long number -> {
+        out.writeByte(LONG);
+        out.writeVarLong(number, false);
+      }
+      case Integer number -> {
+        out.writeByte(INTEGER);
+        out.writeVarInt(number, false);
+      }
+      case Double number -> {
+        out.writeByte(DOUBLE);
+        out.writeDouble(number);
+      }
+      case Boolean truth -> {
+        out.writeByte(BOOLEAN);
+        out.writeBoolean(truth);
+      }
+      case byte[] bytes -> {
+        out.writeByte(BYTES);
+        out.writeVarInt(bytes.length, true);
+        out.writeBytes(bytes);
+      }
+      case null -> out.writeByte(NULL);
+      default -> {
+        return false;
+      }
     }
     return true;
   }

@@ -122,7 +122,7 @@ final class WireParcel extends OpenParcel {
     byte[] parcel = out.toBytes();
 
     // A task may have thousands of these, so each keeps no more room than it has just needed.
-    if (out.getBuffer().length > Math.max(FIRST_CAPACITY, Math.min(8 * end, 2 * MOST_BYTES))) {
+    if (out.getBuffer().length > Math.clamp(8L * end, FIRST_CAPACITY, 2 * MOST_BYTES)) {
       out.setBuffer(new byte[FIRST_CAPACITY], -1);
     }
     out.setPosition(HEADER_BYTES);

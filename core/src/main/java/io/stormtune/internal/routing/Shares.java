@@ -35,7 +35,10 @@ final class Shares {
       IntFunction<@Nullable Object> workerOf) {
     Map<@Nullable Object, Double> demand = shareByWorker(receivers, capacity, workerOf);
     remoteTasks =
-        receivers.stream().filter(t -> workerOf.apply(t) != Placement.HERE).map(List::of).toList();
+        receivers.stream()
+            .filter(t -> !Placement.HERE.equals(workerOf.apply(t)))
+            .map(List::of)
+            .toList();
 
     double[] lacks = new double[remoteTasks.size()];
     for (int i = 0; i < lacks.length; i++) {

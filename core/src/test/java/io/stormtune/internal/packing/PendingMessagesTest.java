@@ -42,7 +42,7 @@ class PendingMessagesTest {
       receipts.addAll(tree);
       Collections.shuffle(receipts, random);
       for (int some = random.nextInt(8); some > 0 && !receipts.isEmpty(); some--) {
-        pending.apply(receipts.remove(receipts.size() - 1));
+        pending.apply(receipts.removeLast());
       }
     }
     receipts.forEach(pending::apply);

@@ -70,7 +70,7 @@ final class BoltAdvisor {
     if (tasks.size() < 2) {
       return Optional.empty();
     }
-    Figures.Task slowest = tasks.get(tasks.size() - 1);
+    Figures.Task slowest = tasks.getLast();
     double usual = tasks.get((tasks.size() - 1) / 2).medianServiceMicros();
     if (slowest.medianServiceMicros() < 2 * Math.max(1, usual) || !suffers(slowest)) {
       return Optional.empty();

@@ -233,7 +233,7 @@ final class FigureCalculator {
             .sorted(Comparator.comparingLong(WorkerReading::uptimeMillis))
             .toList();
     WorkerReading first = readings.get(0);
-    WorkerReading last = readings.get(readings.size() - 1);
+    WorkerReading last = readings.getLast();
     long millis = last.uptimeMillis() - first.uptimeMillis();
     double perMilli =
         millis < 900 ? 0 : 1.0 / (double) millis; // One round of samples spans no time.

@@ -18,7 +18,7 @@ public record ReportSchedule(Duration interval) {
   /** Returns the time between a task's samples. */
   public Duration sampling() {
     long seconds = interval.toSeconds() / SAMPLES_A_REPORT;
-    return Duration.ofSeconds(Math.min(LONGEST_SAMPLE_SECONDS, Math.max(1, seconds)));
+    return Duration.ofSeconds(Math.clamp(seconds, 1, LONGEST_SAMPLE_SECONDS));
   }
 
   /** Returns the time from the start to the first report. */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** The samples of one task, oldest first; there is at least one. */
 record TaskLog(int task, List<TaskSummary> samples) {
   TaskSummary last() {
-    return samples.get(samples.size() - 1);
+    return samples.getLast();
   }
 
   String worker() {

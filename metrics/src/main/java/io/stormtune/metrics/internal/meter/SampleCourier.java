@@ -43,7 +43,7 @@ public final class SampleCourier {
   @SuppressWarnings("FutureReturnValueIgnored") // A patrol logs its own failures.
   synchronized void join(Sampler sampler, TaskClock clock) {
     samplers.add(sampler);
-    if (thread == null && clock == TaskClock.SYSTEM) {
+    if (thread == null && clock.equals(TaskClock.SYSTEM)) {
       long pause = sampler.periodNanos() / PATROLS_A_SAMPLE;
       thread = Executors.newSingleThreadScheduledExecutor(daemons("stormtune-samples"));
       thread.scheduleWithFixedDelay(this::patrol, pause, pause, TimeUnit.NANOSECONDS);

@@ -34,7 +34,7 @@ final class ThriftyClock {
 
   /** A clock that a test sets does not keep time with the metronome, and so is always read. */
   static ThriftyClock of(TaskClock clock) {
-    return clock == TaskClock.SYSTEM
+    return clock.equals(TaskClock.SYSTEM)
         ? new ThriftyClock(System::nanoTime, Metronome.SHARED::beat, Metronome.SHARED::request)
         : new ThriftyClock(clock::nanoTime, () -> Metronome.SILENT, () -> {});
   }

@@ -52,7 +52,7 @@ final class BoltCharts {
           LEFT,
           HEIGHT - 4,
           tasks.get(0).id(),
-          tasks.get(tasks.size() - 1).id());
+          tasks.getLast().id());
     }
     page.add("</svg></figure>");
   }
@@ -96,7 +96,7 @@ final class BoltCharts {
             "<text class='end' x='{}' y='{}'>{}</text>",
             LEFT + PLOT_WIDTH,
             HEIGHT - 4,
-            Instant.ofEpochSecond(points.get(points.size() - 1).epochSecond()))
+            Instant.ofEpochSecond(points.getLast().epochSecond()))
         .add("</svg></figure>");
   }
 
@@ -106,7 +106,7 @@ final class BoltCharts {
       List<Figures.Point> points,
       ToDoubleFunction<Figures.Point> share) {
     long first = points.get(0).epochSecond();
-    long span = Math.max(1, points.get(points.size() - 1).epochSecond() - first);
+    long span = Math.max(1, points.getLast().epochSecond() - first);
     String path =
         points.stream()
             .map(point ->

@@ -23,7 +23,7 @@ record ReplicaWait(int needed, Consumer<Throwable> errors) {
     if (needed == 0) {
       return;
     }
-    int millis = Math.max(1, Math.min(LONGEST_ATTEMPT_MILLIS, connection.timeoutMillis() / 2));
+    int millis = Math.clamp(connection.timeoutMillis() / 2, 1, LONGEST_ATTEMPT_MILLIS);
     for (int attempt = 1; ; attempt++) {
       long have =
           (Long) connection.call("WAIT", Integer.toString(needed), Integer.toString(millis));

@@ -143,7 +143,7 @@ public final class LookupDestination<T extends @Nullable Object>
     }
     long fitting = (long) ((double) settings.replyBytes() * answers.size() / bytes);
     long trusted = Math.max(queriesASlice, (long) MOST_GROWTH * answers.size());
-    queriesASlice = Math.max(1, Math.min(Math.min(fitting, trusted), LARGEST_SLICE));
+    queriesASlice = Math.clamp(Math.min(fitting, trusted), 1, LARGEST_SLICE);
   }
 
   private void emit(Delivery<Lookup<T>> delivery) {
