@@ -4,6 +4,7 @@ import static io.stormtune.topology.Mistakes.require;
 
 import io.stormtune.internal.plan.Component;
 import io.stormtune.internal.plan.Edge;
+import io.stormtune.internal.plan.RequiredFields;
 import io.stormtune.internal.plan.TopologyPlan;
 import java.util.HashMap;
 import java.util.List;
@@ -36,11 +37,12 @@ final class WiringChecks {
           component.isSpout() || !component.inputs().isEmpty(),
           "%s has no input; add from(source) after it",
           component.label());
-      component.inputs().forEach(checks::checkInput);
+      List<RequiredFields> required = component.requiredFields();
+      component.inputs().forEach(edge -> checks.checkInput(edge, required));
     }
   }
 
-  private void checkInput(Edge edge) {
+  private void checkInput(Edge edge, List<RequiredFields> required) {
     String bolt = edge.target();
     String source = edge.source();
     String streamId = edge.stream();
@@ -66,6 +68,7 @@ final class WiringChecks {
         "%s, which is direct; use inputs(in -> in.directGrouping(...))",
         reads);
     List<String> fields = stream.get_output_fields();
+    required.forEach(needs -> needs.check(bolt, source, streamId, fields));
     for (String key : grouping.is_set_fields() ? grouping.get_fields() : List.<String>of()) {
       require(
           fields.contains(key),

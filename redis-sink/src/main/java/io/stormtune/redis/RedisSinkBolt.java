@@ -4,6 +4,7 @@ import io.stormtune.batch.BatchLimits;
 import io.stormtune.batch.BatchingBuilder;
 import io.stormtune.batch.Destination;
 import io.stormtune.batch.DestinationBolt;
+import io.stormtune.internal.plan.RequiredFields;
 import io.stormtune.internal.plan.Serialization;
 import io.stormtune.redis.internal.client.RoutingClient;
 import io.stormtune.redis.internal.once.ExactlyOnce;
@@ -49,6 +50,7 @@ public final class RedisSinkBolt extends DestinationBolt {
   private final RedisEndpoint endpoint;
   private final RedisWriter writer;
   private final @Nullable RecordSettings record;
+  private final @Nullable RequiredFields required;
   private final boolean noEviction;
 
   private RedisSinkBolt(Builder builder, BatchLimits limits) {
@@ -56,6 +58,7 @@ public final class RedisSinkBolt extends DestinationBolt {
     this.endpoint = Objects.requireNonNull(builder.endpoint.get(), "endpoint must not be null");
     this.writer = Objects.requireNonNull(builder.writer, "writer must not be null");
     this.record = builder.recordSettings();
+    this.required = record == null ? null : new RequiredFields(record.mode(), record.fields());
     this.noEviction = builder.noEviction;
     Serialization.requireSerializable(writer, "the writer");
   }
@@ -117,6 +120,9 @@ public final class RedisSinkBolt extends DestinationBolt {
       TopologyContext context,
       OutputCollector collector,
       Consumer<Throwable> errors) {
+    if (required != null) {
+      required.checkInputs(context);
+    }
     RoutingClient client = new RoutingClient(endpoint.deployment(), errors);
     try {
       return record == null

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.stormtune.testbed.RedisServer;
 import io.stormtune.testbed.ShardingProxy;
 import io.stormtune.testing.BoltHarness;
+import io.stormtune.topology.TunedTopology;
+import io.stormtune.topology.TunedTopologyBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.storm.testing.FeederSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.Test;
@@ -144,6 +147,22 @@ class ExactModesTest extends WithRedis {
         .isThrownBy(misspelt::start)
         .withMessageContaining(mode == Mode.ONCE_PER_ID ? "lacks [id]" : "lacks [offset]")
         .withMessageContaining("declares [ID, topic, partition, ofset, timestamp]");
+  }
+
+  @InExactModes
+  void theBuilderRefusesSuchAnInputBeforeAnyWorkerStarts(Mode mode) {
+    TunedTopologyBuilder topology =
+        TunedTopology.named("views")
+            .spout("events", new FeederSpout(new Fields("ID", "topic", "partition", "ofset")), 1)
+            .bolt("store", mode.to(server).build(), 1)
+            .from("events");
+
+    assertThatIllegalArgumentException()
+        .isThrownBy(topology::build)
+        .withMessageContainingAll(
+            "in 'store'",
+            mode == Mode.ONCE_PER_ID ? "lacks [id]" : "lacks [offset, timestamp]",
+            "declares [ID, topic, partition, ofset]");
   }
 
   @InExactModes

@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.together;
 
 import io.stormtune.benchmarks.Table;
+import io.stormtune.redis.RedisLookupBolt;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.LoopbackProxy;
 import io.stormtune.testbed.RedisServer;
@@ -15,16 +16,20 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.FailedException;
+import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
 import redis.clients.jedis.Jedis;
 
 /**
- * Counts views on two workers while Redis meets one fault after another, and a second branch fails
- * tuples that the sink has written. Counts must be exact, and heap, threads and connections flat.
+ * Looks views up and counts them, packed on two workers, while Redis meets one fault after another,
+ * and a second branch fails tuples that the sink has written. Counts must be exact, and heap,
+ * threads and connections flat.
  */
 final class Soak {
   private static final int PER_SECOND = 20_000;
@@ -56,17 +61,37 @@ final class Soak {
     try (RedisServer redis = RedisServer.start("--appendonly", "yes", "--appendfsync", "always");
         LoopbackProxy proxy = LoopbackProxy.to(redis.port())) {
       TunedTopology topology =
-          Views.measured(new SteadySpout(views, PER_SECOND), Views.oncePerId(proxy.uri()))
+          Views.measured(
+                  new SteadySpout(views, PER_SECOND), lookup(proxy), Views.oncePerId(proxy.uri()))
               .bolt("spoiler", new Spoiler(), 1)
               .from(Views.PARSE)
               .workers(2)
+              .packed()
               .build();
+      redis.call(client ->
+          client.mset(
+              IntStream.range(0, Views.PAGES)
+                  .mapToObj(Views::nameOf)
+                  .flatMap(page -> Stream.of("name:" + page, page))
+                  .toArray(String[]::new)));
       Soak soak = new Soak(redis, proxy);
       try (var _ = storm.submit("views", topology.config(), topology.stormTopology())) {
         soak.disturbUntilAcked(views, length.multipliedBy(2));
       }
       soak.judge(views);
     }
+  }
+
+  /**
+   * The sink counts the name that was looked up, so a wrong or missing answer shows in the counts.
+   */
+  private static IRichBolt lookup(LoopbackProxy proxy) {
+    return RedisLookupBolt.reading(
+            proxy.uri(), (view, redis) -> redis.get("name:" + Views.page(view)))
+        .emitting(
+            Views.FIELDS,
+            (view, page, out) -> out.emit(new Values(page, view.getValue(1), view.getValue(2))))
+        .build();
   }
 
   private void disturbUntilAcked(long views, Duration patience) {

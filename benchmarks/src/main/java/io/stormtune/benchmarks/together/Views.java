@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.BasicBoltExecutor;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
@@ -66,16 +67,26 @@ final class Views {
 
   /** Wires the topology with the builder and the grouping. */
   static TunedTopologyBuilder tuned(IRichSpout spout, IRichBolt store) {
+    return tuned(spout, new BasicBoltExecutor(new Relay()), store);
+  }
+
+  private static TunedTopologyBuilder tuned(IRichSpout spout, IRichBolt parse, IRichBolt store) {
     return TunedTopology.named("views")
         .spout("views", spout, 1)
-        .bolt(PARSE, new Relay(), TASKS)
+        .bolt(PARSE, parse, TASKS)
         .from("views")
         .bolt("store", store, TASKS)
         .from(PARSE, SkewAwareGrouping.on("page"));
   }
 
   static TunedTopologyBuilder measured(IRichSpout spout, IRichBolt store) throws IOException {
-    return ScoringPipeline.measured(tuned(spout, store), Files.createTempDirectory("report"));
+    return measured(spout, new BasicBoltExecutor(new Relay()), store);
+  }
+
+  static TunedTopologyBuilder measured(IRichSpout spout, IRichBolt parse, IRichBolt store)
+      throws IOException {
+    return ScoringPipeline.measured(
+        tuned(spout, parse, store), Files.createTempDirectory("report"));
   }
 
   /** Wires the topology with Storm's own groupings. */

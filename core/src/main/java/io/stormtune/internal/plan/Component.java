@@ -100,11 +100,17 @@ public final class Component {
 
   /** Returns whether the component is, wraps or holds an instance of a class. */
   public boolean holds(Class<?> type) {
+    return serialized().holds(type);
+  }
+
+  /** Returns what our own bolts in this component need of its inputs. */
+  public List<RequiredFields> requiredFields() {
+    return serialized().instancesOf(RequiredFields.class);
+  }
+
+  private SerializedObject serialized() {
     Object component = contents.component();
-    return (component instanceof SerializedObject bytes
-            ? bytes
-            : SerializedObject.of(component, id))
-        .holds(type);
+    return component instanceof SerializedObject bytes ? bytes : SerializedObject.of(component, id);
   }
 
   /**

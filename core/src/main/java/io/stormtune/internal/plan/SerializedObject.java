@@ -2,8 +2,14 @@ package io.stormtune.internal.plan;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.ObjectStreamConstants;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -50,6 +56,35 @@ public final class SerializedObject implements Serializable {
    */
   public boolean holds(Class<?> type) {
     return text.contains(DESCRIPTORS.get(type));
+  }
+
+  /** Returns a copy of each object of a class that lies in this one, under whatever wrappers. */
+  <T> List<T> instancesOf(Class<T> type) {
+    List<T> found = new ArrayList<>();
+    if (!holds(type)) {
+      return found;
+    }
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes)) {
+          {
+            enableResolveObject(true);
+          }
+
+          @Override
+          protected Object resolveObject(Object object) {
+            if (type.isInstance(object)) {
+              found.add(type.cast(object));
+            }
+            return object;
+          }
+        }) {
+      in.readObject();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (ClassNotFoundException _) {
+      return List.of(); // Only a worker can read it.
+    }
+    return found;
   }
 
   Object deserialize() {

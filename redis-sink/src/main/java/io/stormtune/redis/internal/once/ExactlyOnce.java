@@ -23,12 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.storm.generated.GlobalStreamId;
-import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.task.TopologyContext;
-import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
-import org.apache.storm.utils.Utils;
 import redis.clients.jedis.HostAndPort;
 
 /**
@@ -70,7 +66,6 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
       RoutingClient client,
       Map<String, Object> config,
       TopologyContext context) {
-    requireFields(settings, context);
     this.mode = settings.mode();
     this.recorder = new TupleRecorder(writer);
     this.client = client;
@@ -192,30 +187,6 @@ public final class ExactlyOnce implements Destination<MarkedWrites> {
     if (write.arguments.size() > MOST_ARGUMENTS) {
       throw new IllegalArgumentException(
           "under " + mode + ", a stream entry must have fewer than 3,500 fields");
-    }
-  }
-
-  private static void requireFields(RecordSettings settings, TopologyContext context) {
-    for (GlobalStreamId input : context.getThisSources().keySet()) {
-      Fields declared = context.getComponentOutputFields(input);
-      List<String> missing =
-          settings.fields().stream().filter(field -> !declared.contains(field)).toList();
-      // Beside a stateful bolt, Storm adds a stream of checkpoints, which never reaches us.
-      String stream = input.get_streamId();
-      boolean storms =
-          Utils.isSystemId(stream) || stream.equals(CheckpointSpout.CHECKPOINT_STREAM_ID);
-      if (!missing.isEmpty() && !storms) {
-        throw new IllegalArgumentException(
-            "%s in '%s' reads the fields %s, but the stream '%s' of '%s' lacks %s; it declares %s"
-                .formatted(
-                    settings.mode(),
-                    context.getThisComponentId(),
-                    settings.fields(),
-                    stream,
-                    input.get_componentId(),
-                    missing,
-                    declared));
-      }
     }
   }
 }
