@@ -11,6 +11,19 @@
   <artifactId>stormtune-metrics</artifactId>
   <description>Queue delay between bolts, and what to change</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- Keeps the collector's Prometheus client at the version of the HTTP server. -->
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-bom</artifactId>
+        <version>1.10.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>io.stormtune</groupId>
@@ -54,7 +67,6 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
-      <version>1.10.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
