@@ -38,6 +38,7 @@ final class Downstream {
   private long unaccountedNanos;
   private long unfinished;
   private long passedOver;
+  private long settledByThreads;
   private int holdingTasks;
   private boolean ample;
   private boolean idle = true;
@@ -131,6 +132,8 @@ final class Downstream {
     unfinished += queue.tuples() / Math.max(1, queue.tasks()) + held.tuples();
     passedOver += held.passedOver();
     idle &= queue.tuples() == 0;
+    settledByThreads +=
+        held.worksElsewhere() ? dated.reading().acked() + dated.reading().failed() : 0;
     mayWorkElsewhere |= held.worksElsewhere();
     if (held.tuples() == 0) {
       return;
@@ -190,6 +193,11 @@ final class Downstream {
   /** Returns whether a bolt has so long a queue that more of it cannot help. */
   boolean hasAmpleQueue() {
     return ample;
+  }
+
+  /** Returns the running total of what the tasks with threads of their own have acked or failed. */
+  long settledByThreads() {
+    return settledByThreads;
   }
 
   /** Returns whether no task is known to have anything in its queue, nor with its store. */

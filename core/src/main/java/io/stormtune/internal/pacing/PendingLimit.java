@@ -51,6 +51,10 @@ final class PendingLimit {
   private long passedOver;
   private long lastPassedOver;
   private long lastUnfinished;
+
+  /** What was in flight at the last ack, and all that has been emitted since. */
+  private long givenSinceAck;
+
   private long newAcks;
   private long newFails;
 
@@ -58,6 +62,11 @@ final class PendingLimit {
   private long nextLook;
   private long lastSettled;
   private long lastAck;
+
+  /** When a bolt's threads last settled a tuple, if only one whose message had timed out. */
+  private long lastWork;
+
+  private long settledByThreads;
   private long lastRiseInSilence;
   private long timeoutsExpectedUntil;
   private long limitAtLastAck;
@@ -75,6 +84,7 @@ final class PendingLimit {
     this.nextLook = now;
     this.lastSettled = now;
     this.lastAck = now;
+    this.lastWork = now;
     this.lastRiseInSilence = now;
     this.timeoutsExpectedUntil = now;
   }
@@ -86,6 +96,7 @@ final class PendingLimit {
 
   void emitted(List<Object> values) {
     inFlight++;
+    givenSinceAck++;
     sizes.add(values);
   }
 
@@ -125,6 +136,10 @@ final class PendingLimit {
     Downstream downstream = ledgers.get();
     countPassedOver(downstream);
     long timeouts = failsAreTimeouts(downstream, now) ? newFails : 0;
+    if (newAcks > 0 || downstream.settledByThreads() != settledByThreads) {
+      settledByThreads = downstream.settledByThreads();
+      lastWork = now;
+    }
     takeInSettled(now);
     // A spout must not starve to shorten a queue that is mostly another's.
     boolean ownsQueue =
@@ -179,6 +194,7 @@ final class PendingLimit {
     if (newAcks > 0) {
       latency = limitAtLastAck == 0 ? (double) trip.nanos() : latency;
       limitAtLastAck = search.limit();
+      givenSinceAck = inFlight;
       lastAck = now;
     }
     if (newAcks + newFails > 0) {
@@ -196,11 +212,15 @@ final class PendingLimit {
 
   private boolean mayRiseInSilence(Downstream downstream, long now) {
     long limit = search.limit();
-    if (timingOut
-        || !downstream.isIdle()
-        || inFlight - passedOver < limit
-        || limit >= mostInSilence(downstream)) {
+    long most = mostInSilence(downstream);
+    if (!downstream.isIdle() || inFlight - passedOver < limit || limit >= most) {
       return false;
+    }
+    if (timingOut) {
+      // Timeouts are no sign of too much work in a bolt that has not had enough for a batch.
+      return givenSinceAck < most
+          && now - lastWork > timeout
+          && now - lastRiseInSilence > timeout / 100.0;
     }
     double patience = Math.max(2 * latency, (double) leastPatience(downstream));
     double step = limitAtLastAck == 0 ? timeout / 100.0 : patience;

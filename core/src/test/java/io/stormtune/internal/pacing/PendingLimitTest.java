@@ -149,6 +149,21 @@ class PendingLimitTest {
     assertThat(simulation.run(30).ackedPerSecond()).isGreaterThan(0.9 * 2_000);
   }
 
+  @Property(seed = "15", tries = 6)
+  void soDoesOneThatABoltsOwnThreadWrites(@ForAll boolean wasBusyBefore, @ForAll Sight sight) {
+    Workload workload =
+        new Workload("", w -> w.acks(1, fixed(0.5)).flushes(Kind.TIMER, 1_000, 0, 0));
+    workload.offeredPerSecond = wasBusyBefore ? 1_000 : 0.05;
+    Simulation simulation = Simulation.adaptive(workload, 15, sight);
+    simulation.run(60);
+    workload.offeredPerSecond = 1;
+    assertThat(simulation.run(200).timeouts()).isPositive();
+    workload.offeredPerSecond = 1e6;
+    simulation.run(40);
+
+    assertThat(simulation.run(60).ackedPerSecond()).isGreaterThan(0.9 * 2_000);
+  }
+
   @Test
   void aSpoutIsNotStarvedByTheStandingQueueOfAnother() {
     LedgerReading.Queue queue = new LedgerReading.Queue(1_000, 200_000, 0, 0, 1);

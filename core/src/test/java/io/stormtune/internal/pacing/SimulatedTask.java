@@ -162,7 +162,7 @@ final class SimulatedTask {
         startCall(List.of(held.poll()));
       }
     } else if (calls.isEmpty() && (clock >= nextFlush || held.size() >= workload.batchSize)) {
-      nextFlush = clock + workload.flushEvery;
+      nextFlush = workload.flushEvery == 0 ? Double.MAX_VALUE : clock + workload.flushEvery;
       flushStarted = clock;
       startCall(new ArrayList<>(held));
       held.clear();
