@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import org.apache.storm.Config;
-import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.policy.WaitStrategyPark;
 
@@ -21,17 +20,9 @@ sealed interface Setup {
 
   LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers) throws Exception;
 
-  /**
-   * Closing does not wait for the workers to end. They are idle by then, and gone before Storm has
-   * started the next topology.
-   */
   private static LocalStorm.Running start(LocalStorm storm, Config config, StormTopology topology)
       throws Exception {
-    String name = "trial-" + UUID.randomUUID();
-    storm.cluster().submitTopology(name, config, topology);
-    KillOptions now = new KillOptions();
-    now.set_wait_secs(0);
-    return () -> storm.cluster().killTopologyWithOpts(name, now);
+    return storm.submit("trial-" + UUID.randomUUID(), config, topology);
   }
 
   private static Config config(int workers) {
