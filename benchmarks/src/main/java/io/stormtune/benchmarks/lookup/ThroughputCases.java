@@ -19,7 +19,6 @@ import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
-import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.IRichBolt;
@@ -110,10 +109,7 @@ final class ThroughputCases {
       if (load.failed() > 0) {
         throw new IllegalStateException(contestant.name() + " failed " + load.failed() + " tuples");
       }
-      // The worker is idle by now, and gone before Storm has started the next.
-      KillOptions now = new KillOptions();
-      now.set_wait_secs(0);
-      storm.cluster().killTopologyWithOpts(name, now);
+      storm.kill(name);
       return speed;
     }
   }
