@@ -4,12 +4,17 @@ import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
+import org.apache.storm.StormTimer;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.utils.Utils;
 
 /** A {@link LocalCluster} that starts, kills topologies and closes quickly. */
 public final class LocalStorm implements AutoCloseable {
   private static final int WORKER_SLOTS = 4;
+
+  /** The exit status that Storm itself uses. */
+  private static final int TIMER_FAILED = 20;
 
   private final LocalCluster cluster;
 
@@ -47,6 +52,7 @@ public final class LocalStorm implements AutoCloseable {
   /** Kills a topology, and waits until its workers have shut down. */
   public void kill(String name) throws Exception {
     String id = cluster.getTopologySummaryByName(name).get_id();
+    forgiveClosedTimers();
     KillOptions now = new KillOptions();
     now.set_wait_secs(0);
     cluster.killTopologyWithOpts(name, now);
@@ -61,7 +67,24 @@ public final class LocalStorm implements AutoCloseable {
 
   @Override
   public void close() throws Exception {
+    forgiveClosedTimers();
     cluster.close();
+  }
+
+  /**
+   * A timer of Storm's that is closed while it runs a task fails to schedule the next, and ends the
+   * JVM. The one for producer batches runs every millisecond.
+   */
+  private static void forgiveClosedTimers() {
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread instanceof StormTimer.StormTimerTask timer) {
+        timer.setOnKillFunc((_, failure) -> {
+          if (timer.isActive()) {
+            Utils.exitProcess(TIMER_FAILED, timer.getName() + " failed: " + failure);
+          }
+        });
+      }
+    }
   }
 
   private boolean isListed(String id) throws Exception {

@@ -147,7 +147,10 @@ final class Unpacker {
         new BoltExecuteInfo(tuple, context.getThisTaskId(), TaskHooks.NOT_TIMED).applyOn(context);
       }
       if (slow) {
+        // Waking a receiver can cost this thread its core, and a quick bolt would then stay slow.
+        long beforeFlush = System.nanoTime();
         outbox.flush();
+        start += System.nanoTime() - beforeFlush;
       }
     } while (++done < left && outbox.hasRoom());
     left -= done;
