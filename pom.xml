@@ -338,6 +338,10 @@
                 <excludes>
                   <exclude>io.stormtune.flow</exclude>
                   <exclude>io.stormtune.wrap</exclude>
+                  <!-- New since 0.1.0, and no API. -->
+                  <exclude>io.stormtune.internal</exclude>
+                  <exclude>io.stormtune.metrics.internal</exclude>
+                  <exclude>io.stormtune.redis.internal</exclude>
                   <!-- Programs only ever held these as IRichBolt and IRichSpout, which wrap() still returns. -->
                   <exclude>io.stormtune.metrics.LatencyStamping*#declareOutputFields(org.apache.storm.topology.OutputFieldsDeclarer)</exclude>
                   <exclude>io.stormtune.metrics.LatencyStamping*#getComponentConfiguration()</exclude>
