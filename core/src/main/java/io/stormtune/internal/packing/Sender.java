@@ -57,7 +57,7 @@ final class Sender {
         new Outbox(
             worker,
             ledgers,
-            transport,
+            hooks.hide(transport),
             this::open,
             context.getTaskToComponent().size() + 1,
             leastTupleWeight);

@@ -1,6 +1,7 @@
 package io.stormtune.internal.packing;
 
 import io.stormtune.internal.plan.Names;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.hooks.ITaskHook;
@@ -11,6 +12,8 @@ import org.apache.storm.hooks.info.EmitInfo;
 import org.apache.storm.hooks.info.SpoutAckInfo;
 import org.apache.storm.hooks.info.SpoutFailInfo;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Tuple;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps parcels from a task's hooks. The packed task tells them of each tuple instead. */
 final class TaskHooks {
@@ -35,6 +38,23 @@ final class TaskHooks {
     if (blinded < hooks.size()) {
       blindNewHooks();
     }
+  }
+
+  /** Returns a transport that hides itself from a hook, however recently that was added. */
+  Transport hide(Transport transport) {
+    return new Transport() {
+      @Override
+      public void sendParcel(List<Object> values, @Nullable Collection<Tuple> anchors) {
+        hideParcels();
+        transport.sendParcel(values, anchors);
+      }
+
+      @Override
+      public void sendNote(int channelTask, List<Object> values) {
+        hideParcels();
+        transport.sendNote(channelTask, values);
+      }
+    };
   }
 
   private synchronized void blindNewHooks() {
