@@ -5,8 +5,16 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The samples of one task, oldest first; there is at least one. */
-record TaskLog(int task, List<TaskSummary> samples) {
+/**
+ * The samples of one task, oldest first; there is at least one.
+ *
+ * @param seconds the time that they cover
+ */
+record TaskLog(int task, List<TaskSummary> samples, double seconds) {
+  TaskLog(int task, List<TaskSummary> samples) {
+    this(task, samples, (double) Math.max(1, sum(samples, TaskSummary::nanos)) / 1e9);
+  }
+
   TaskSummary last() {
     return samples.getLast();
   }
@@ -16,11 +24,16 @@ record TaskLog(int task, List<TaskSummary> samples) {
   }
 
   long total(ToLongFunction<TaskSummary> amount) {
-    return samples.stream().mapToLong(amount).sum();
+    return sum(samples, amount);
   }
 
-  double seconds() {
-    return (double) Math.max(1, total(TaskSummary::nanos)) / 1e9;
+  /** A report takes dozens of sums for each task, which is too many for a stream each. */
+  private static long sum(List<TaskSummary> samples, ToLongFunction<TaskSummary> amount) {
+    long sum = 0;
+    for (TaskSummary sample : samples) {
+      sum += amount.applyAsLong(sample);
+    }
+    return sum;
   }
 
   double perSecond(ToLongFunction<TaskSummary> amount) {

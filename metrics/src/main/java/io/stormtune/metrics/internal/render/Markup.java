@@ -14,9 +14,11 @@ final class Markup {
       int hole = template.indexOf("{}", from);
       out.append(template, from, hole);
       out.append(
-          argument instanceof Double number
-              ? Double.toString((double) Math.round(number * 10) / 10)
-              : Wording.forHtml(argument.toString()));
+          switch (argument) {
+            case Double number -> Double.toString((double) Math.round(number * 10) / 10);
+            case Integer number -> number.toString();
+            default -> Wording.forHtml(argument.toString());
+          });
       from = hole + 2;
     }
     out.append(template, from, template.length()).append('\n');
