@@ -42,7 +42,7 @@ public final class LatencyStampingBolt {
   private static IRichBolt wrap(IRichBolt bolt, boolean stamps) {
     return MeasuringProbe.liesWithin(Objects.requireNonNull(bolt, "bolt"))
         ? bolt
-        : new BoltHost(new MeasuringProbe(stamps).round(bolt));
+        : new BoltHost(new MeasuringProbe(stamps).around(bolt));
   }
 
   /** Measures {@code bolt} but stamps nothing, so the bolts after it need no wrapper. */

@@ -27,6 +27,6 @@ public final class LatencyStampingSpout {
   public static IRichSpout wrap(IRichSpout spout) {
     return MeasuringProbe.liesWithin(Objects.requireNonNull(spout, "spout"))
         ? spout
-        : SpoutHost.of(new MeasuringProbe(true).round(spout), spout instanceof CompletableSpout);
+        : SpoutHost.of(new MeasuringProbe(true).around(spout), spout instanceof CompletableSpout);
   }
 }

@@ -28,6 +28,16 @@ public record Advice(
     this(cause, subject, evidence, change, null, null, Map.of(), null, null);
   }
 
+  /** Returns whether something is wrong, as against wasteful. */
+  public boolean isAlarm() {
+    return cause.isAlarm();
+  }
+
+  /** Returns whether it is about this spout or bolt. A host may have the same name. */
+  public boolean isAbout(String component) {
+    return cause.isOfComponent() && subject.equals(component);
+  }
+
   Advice withParallelism(int executors, @Nullable String rebalance) {
     return new Advice(
         cause, subject, evidence, change, executors, workers, settings, rebalance, recipe);

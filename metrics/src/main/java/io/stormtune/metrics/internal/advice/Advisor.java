@@ -70,9 +70,10 @@ public final class Advisor {
       sortAdvice();
       noteWaits();
     }
-    if (advice.stream().anyMatch(item -> item.cause().isAlarm())) {
+    boolean alarmed = advice.stream().anyMatch(Advice::isAlarm);
+    if (alarmed) {
       // What reaches a bolt while another is in trouble is no guide to its size.
-      advice.removeIf(item -> !item.cause().isAlarm());
+      advice.removeIf(item -> !item.isAlarm());
     }
     noteMissingData(settledIn);
     noteLimits();
@@ -80,7 +81,7 @@ public final class Advisor {
     return new Report(
         layout.name(),
         now.truncatedTo(ChronoUnit.SECONDS).toString(),
-        advice.stream().anyMatch(item -> item.cause().isAlarm())
+        alarmed
             ? Report.Status.ALARM
             : judged ? Report.Status.HEALTHY : Report.Status.TOO_LITTLE_DATA,
         advice.stream()
@@ -94,6 +95,10 @@ public final class Advisor {
         figures);
   }
 
+  private Set<String> subjects() {
+    return advice.stream().map(Advice::subject).collect(Collectors.toSet());
+  }
+
   private void sortAdvice() {
     advice.sort(Comparator.comparing(item -> item.cause().rank()));
   }
@@ -102,16 +107,19 @@ public final class Advisor {
     if (bolt.whole().inputs().isEmpty()) {
       return Optional.empty();
     }
-    HeldWorkAdvisor held = new HeldWorkAdvisor(bolt, layout.timeoutSeconds());
+    HeldWorkAdvisor held = new HeldWorkAdvisor(bolt, layout.timeoutMicros());
     Optional<Advice> queues = adviseOnQueues(bolt);
     return held.advise()
         .or(new TimerAdvisor(bolt, rebalance)::advise)
-        .or(() -> queues.filter(item -> item.cause().isAlarm()))
+        .or(() -> queues.filter(Advice::isAlarm))
         .or(held::missingAcks)
         .or(() -> queues);
   }
 
-  /** Where an overload has just begun, the calm before it would water down the figures. */
+  /**
+   * Judges an overloaded topology by its last ten seconds, since the calm before would hide how bad
+   * it is.
+   */
   private Optional<Advice> adviseOnQueues(BoltView bolt) {
     boolean recent = overloaded && hasDataEnough(bolt.sustained());
     Figures.Bolt span = recent ? bolt.sustained() : bolt.whole();
@@ -125,7 +133,7 @@ public final class Advisor {
     double growth = (recent ? sustainedDemand : demand).growth(bolt.id());
     return new BoltAdvisor(bolt, span, growth, inputHeldBack, rebalance)
         .advise()
-        .filter(item -> item.cause().isAlarm() || !waitsWhileIdle(bolt.whole()));
+        .filter(item -> item.isAlarm() || !waitsWhileIdle(bolt.whole()));
   }
 
   /** A bolt that is busy with a few long calls has shown enough, too. */
@@ -153,18 +161,18 @@ public final class Advisor {
               "No sample has come of late from "
                   + Wording.count(tasks.size(), "task")
                   + "; the first is task "
-                  + tasks.get(0)
+                  + tasks.getFirst()
                   + ".",
               "See in the Storm UI whether its worker is up. If it is, take a thread dump: the task has not started, or its samples cannot leave."));
     }
   }
 
   private void noteWaits() {
-    Set<String> explained = advice.stream().map(Advice::subject).collect(Collectors.toSet());
+    Set<String> explained = subjects();
     List<String> unexplained = new ArrayList<>();
     for (BoltView view : bolts) {
       Figures.Bolt bolt = view.whole();
-      if (explained.contains(bolt.id()) || bolt.delay().p99() < 100_000) {
+      if (explained.contains(bolt.id()) || bolt.delay().p99() < BoltView.LONG_WAIT_MICROS) {
         continue;
       }
       if (TimerAdvisor.ticksExplainWaits(bolt)) {
@@ -187,7 +195,7 @@ public final class Advisor {
   }
 
   private void noteMissingData(boolean settledIn) {
-    Set<String> explained = advice.stream().map(Advice::subject).collect(Collectors.toSet());
+    Set<String> explained = subjects();
     List<String> unjudged =
         bolts.stream()
             .filter(bolt -> !hasDataEnough(bolt.whole()) && !explained.contains(bolt.id()))

@@ -1,5 +1,7 @@
 package io.stormtune.metrics.internal.advice;
 
+import static io.stormtune.metrics.internal.advice.BoltView.LONG_WAIT_MICROS;
+import static io.stormtune.metrics.internal.advice.BoltView.SATURATED;
 import static io.stormtune.metrics.internal.advice.Wording.percent;
 import static io.stormtune.metrics.internal.advice.Wording.rate;
 import static io.stormtune.metrics.internal.advice.Wording.time;
@@ -20,8 +22,7 @@ import java.util.Optional;
  */
 final class BoltAdvisor {
   private static final double BUSY = 0.8;
-  private static final double SATURATED = 0.93;
-  private static final double LONG_WAIT_MICROS = 100_000;
+
   private static final double SHORT_WAIT_MICROS = 10_000;
   private static final int FEWEST_TUPLES_A_TASK = 20;
 
@@ -75,24 +76,22 @@ final class BoltAdvisor {
     if (slowest.medianServiceMicros() < 2 * Math.max(1, usual) || !suffers(slowest)) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Advice(
-            Cause.SLOW_TASK,
-            bolt.id(),
-            "Task "
-                + slowest.id()
-                + " on "
-                + Wording.printable(slowest.worker())
-                + " takes "
-                + time(slowest.medianServiceMicros())
-                + " for a tuple where the others take "
-                + time(usual)
-                + ", and is "
-                + percent(slowest.serverLoad())
-                + " busy."
-                + waits(),
-            "Look at that task's host, its connections and the keys that it gets; more tasks will not cure it."
-                + (bolt.mainInput().routing().isShuffle() ? " " + useOurRouting() : "")));
+    return view.found(
+        Cause.SLOW_TASK,
+        "Task "
+            + slowest.id()
+            + " on "
+            + Wording.printable(slowest.worker())
+            + " takes "
+            + time(slowest.medianServiceMicros())
+            + " for a tuple where the others take "
+            + time(usual)
+            + ", and is "
+            + percent(slowest.serverLoad())
+            + " busy."
+            + waits(),
+        "Look at that task's host, its connections and the keys that it gets; more tasks will not cure it."
+            + (bolt.mainInput().routing().isShuffle() ? " " + useShortestQueue() : ""));
   }
 
   /** Returns the task that gets clearly more tuples than the others, if there is one. */
@@ -136,7 +135,7 @@ final class BoltAdvisor {
     }
     return Optional.of(
         input.routing().isShuffle()
-            ? new Advice(Cause.UNEVEN_INPUT, bolt.id(), evidence, useOurRouting())
+            ? new Advice(Cause.UNEVEN_INPUT, bolt.id(), evidence, useShortestQueue())
             : TwoStageRecipe.forKeptState(Cause.UNEVEN_INPUT, view, evidence));
   }
 
@@ -171,7 +170,8 @@ final class BoltAdvisor {
     if (!bolt.mainInput().routing().spreadsLoad()) {
       return Optional.of(TwoStageRecipe.forKeptState(cause, view, evidence));
     }
-    // Aim at a tenth of the wait, with a margin. Only a saturated bolt is worth a load below half.
+    // Aim at a tenth of the present wait, with a margin. To get there, a saturated bolt may be
+    // given so many servers that its load falls to 30%, and any other to 50%.
     double target = busyAlready ? bolt.delay().p99() / 11.0 : calmWait();
     int servers =
         Math.max(
@@ -225,27 +225,25 @@ final class BoltAdvisor {
     if (!stalling && !badLuck) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Advice(
-            Cause.STALLS,
-            bolt.id(),
-            "Its load is only "
-                + percent(bolt.load())
-                + ", and the usual call takes "
-                + time(service.p50())
-                + ", but "
-                + (stalling
-                    ? Wording.count(service.countAtLeast(stall), "call")
-                        + " took from "
-                        + time(stall)
-                        + " to "
-                        + time(service.max())
-                    : "tuples queue for a busy task while others are idle")
-                + "."
-                + waits(),
-            canReroute
-                ? useOurRouting()
-                : "Find what makes those calls slow, and put a time limit on it."));
+    return view.found(
+        Cause.STALLS,
+        "Its load is only "
+            + percent(bolt.load())
+            + ", and the usual call takes "
+            + time(service.p50())
+            + ", but "
+            + (stalling
+                ? Wording.count(service.countAtLeast(stall), "call")
+                    + " took from "
+                    + time(stall)
+                    + " to "
+                    + time(service.max())
+                : "tuples queue for a busy task while others are idle")
+            + "."
+            + waits(),
+        canReroute
+            ? useShortestQueue()
+            : "Find what makes those calls slow, and put a time limit on it.");
   }
 
   private Optional<Advice> tooMany() {
@@ -277,7 +275,7 @@ final class BoltAdvisor {
 
   /** A wait that is worth an alarm even when the load is moderate. */
   private double longWait() {
-    return Math.max(LONG_WAIT_MICROS, 5 * model.serviceMicros());
+    return Math.max((double) LONG_WAIT_MICROS, 5 * model.serviceMicros());
   }
 
   /** A wait that no rule here would complain of. */
@@ -292,7 +290,7 @@ final class BoltAdvisor {
         : " Tuples wait " + time(delay.p99()) + " at p99, and up to " + time(delay.max()) + ".";
   }
 
-  private String useOurRouting() {
+  private String useShortestQueue() {
     return "Send each tuple to the shortest queue: declare the input with TunedTopology's from("
         + Wording.javaString(bolt.mainInput().source())
         + "), or pass the topology to TunedTopology.of.";

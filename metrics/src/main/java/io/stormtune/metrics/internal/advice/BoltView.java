@@ -7,11 +7,11 @@ import io.stormtune.metrics.internal.aggregate.Observation;
 import io.stormtune.metrics.internal.aggregate.TopologyLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * One bolt over the three spans of an {@link Observation}.
@@ -24,12 +24,17 @@ record BoltView(
     Figures.Bolt sustained,
     Figures.Bolt latest,
     List<Figures.Spout> sources) {
-  private static final double SATURATED = 0.93;
+  /** The load at which a thread or process counts as never resting. */
+  static final double SATURATED = 0.93;
+
+  /** The p99 wait from which tuples count as held up. */
+  static final long LONG_WAIT_MICROS = 100_000;
 
   /** Returns the measured bolts, those with the longest waits first. */
   static List<BoltView> allIn(Observation seen) {
-    Map<String, TopologyLayout.Member> members = new HashMap<>();
-    seen.layout().components().forEach(member -> members.put(member.id(), member));
+    Map<String, TopologyLayout.Member> members =
+        seen.layout().components().stream()
+            .collect(Collectors.toMap(TopologyLayout.Member::id, member -> member));
     List<BoltView> bolts = new ArrayList<>();
     for (int i = 0; i < seen.whole().bolts().size(); i++) {
       Figures.Bolt whole = seen.whole().bolts().get(i);
@@ -52,6 +57,11 @@ record BoltView(
 
   String id() {
     return member.id();
+  }
+
+  /** Returns a finding about this bolt. */
+  Optional<Advice> found(Cause cause, String evidence, String change) {
+    return Optional.of(new Advice(cause, id(), evidence, change));
   }
 
   boolean isFedBy(Figures.Spout spout) {

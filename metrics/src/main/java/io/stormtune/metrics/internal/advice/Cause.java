@@ -61,7 +61,7 @@ public enum Cause {
   }
 
   /** Returns whether the subject is a spout or bolt, as against a worker or host. */
-  public boolean isOfComponent() {
+  boolean isOfComponent() {
     return this != WORKER_HEAP && this != WORKER_CPU;
   }
 }

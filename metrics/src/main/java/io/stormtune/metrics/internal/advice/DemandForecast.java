@@ -20,9 +20,12 @@ final class DemandForecast {
   /** Returns the factor, at least 1, by which the bolt's throughput would grow. */
   double growth(String id) {
     Figures.Bolt bolt = bolts.get(id);
-    Double known = growth.putIfAbsent(id, 1.0); // The 1 stands for spouts, and ends a cycle.
-    if (known != null || bolt == null || bolt.rate() == 0) {
-      return known == null ? 1 : known;
+    if (bolt == null || bolt.rate() == 0) {
+      return 1; // A spout, or a bolt that is idle or not measured.
+    }
+    Double known = growth.putIfAbsent(id, 1.0); // A cycle that leads back here finds this 1.
+    if (known != null) {
+      return known;
     }
     double wanted =
         bolt.inputs().stream()

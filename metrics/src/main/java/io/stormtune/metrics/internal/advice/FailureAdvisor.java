@@ -71,7 +71,7 @@ final class FailureAdvisor {
     } else {
       return Optional.empty();
     }
-    return found(
+    return bolt.found(
         Cause.STORE_DOWN,
         evidence,
         "Bring the store back, or mend the way to it. The bolt goes on trying, so the topology needs no restart.");
@@ -82,7 +82,8 @@ final class FailureAdvisor {
     if (store == null) {
       return Optional.empty();
     }
-    // After a long run of rejections they leave at a trickle, well after the verdict.
+    // After a long run of rejections, the bolt fails the rejected tuples slowly. A short span may
+    // then have those failures or dead letters, and no new rejection.
     long rejected =
         store.rejected() > 0 || store.stored() > 0
             ? store.rejected()
@@ -93,12 +94,12 @@ final class FailureAdvisor {
     String share = shareOf(rejected, store.stored(), "tuple");
     String destination = " on the way to " + Wording.printable(store.name()) + ".";
     if (store.deadLetters() > span.failed()) {
-      return found(
+      return bolt.found(
           Cause.DEAD_LETTERS,
           share + " became dead letters" + destination + lastError(store.lastError()),
           "Fix what the error names, then feed the dead letters back. Their messages were acked, so the source will not replay them.");
     }
-    return found(
+    return bolt.found(
         Cause.WRITES_REFUSED,
         share + " were rejected" + destination + lastError(store.lastError()),
         "Fix what the error names, in the store or in the writer. These tuples are failed, and a replay meets the same error.");
@@ -111,7 +112,7 @@ final class FailureAdvisor {
     Figures.Store store = span.store();
     String error =
         store == null || store.lastError() == null ? bolt.whole().lastError() : store.lastError();
-    return found(
+    return bolt.found(
         Cause.TUPLES_FAIL,
         "It failed " + shareOf(span.failed(), span.acked(), "tuple") + "." + lastError(error),
         error == null
@@ -125,7 +126,7 @@ final class FailureAdvisor {
     if (store == null || store.duplicates() < Math.max(20, 0.9 * store.stored())) {
       return Optional.empty();
     }
-    return found(
+    return bolt.found(
         Cause.DUPLICATES,
         shareOf(store.duplicates(), store.stored() - store.duplicates(), "tuple")
             + " were acked unwritten, because "
@@ -143,7 +144,7 @@ final class FailureAdvisor {
         || (store != null && store.waitingMicros() > 0)) {
       return Optional.empty();
     }
-    return found(
+    return bolt.found(
         Cause.STUCK_CALL,
         Wording.task(call)
             + " has been in one call of execute for "
@@ -164,9 +165,5 @@ final class FailureAdvisor {
 
   private static String lastError(@Nullable String error) {
     return error == null ? "" : " The last error was: " + Wording.printable(error);
-  }
-
-  private Optional<Advice> found(Cause cause, String evidence, String change) {
-    return Optional.of(new Advice(cause, bolt.id(), evidence, change));
   }
 }

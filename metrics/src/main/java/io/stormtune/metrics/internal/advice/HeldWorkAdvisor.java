@@ -24,10 +24,10 @@ final class HeldWorkAdvisor {
   private final Figures.Bolt bolt;
   private final double timeoutMicros;
 
-  HeldWorkAdvisor(BoltView view, int timeoutSeconds) {
+  HeldWorkAdvisor(BoltView view, double timeoutMicros) {
     this.view = view;
     this.bolt = view.sustained();
-    this.timeoutMicros = timeoutSeconds == 0 ? Double.POSITIVE_INFINITY : timeoutSeconds * 1e6;
+    this.timeoutMicros = timeoutMicros;
   }
 
   Optional<Advice> advise() {
@@ -45,7 +45,7 @@ final class HeldWorkAdvisor {
       return Optional.empty();
     }
     boolean fixedLimit = throttled.filter(spout -> !spout.adaptiveLimit()).isPresent();
-    return found(
+    return view.found(
         Cause.SLOW_STORE,
         "The bottleneck is "
             + Wording.printable(store.name())
@@ -75,7 +75,7 @@ final class HeldWorkAdvisor {
     if (!fallsBehind() && !limitIsNoCure && bolt.timeToAck().p50() < timeoutMicros) {
       return Optional.empty();
     }
-    return found(
+    return view.found(
         Cause.HELD_WORK,
         "It hands its work to other threads, which do not keep up." + backlog(),
         "Give the bolt more threads or connections, or make what they call faster. A higher pending limit would only lengthen the wait.");
@@ -88,7 +88,7 @@ final class HeldWorkAdvisor {
         || (!view.isWindowedOrStateful() && whole.timeToAck().p99() >= timeoutMicros * 0.9)) {
       return Optional.empty();
     }
-    return found(
+    return view.found(
         Cause.MISSING_ACKS,
         "It kept "
             + count(whole.held().overdue(), "tuple")
@@ -133,9 +133,5 @@ final class HeldWorkAdvisor {
                         + " that come each second"
                     : "")
         + ".";
-  }
-
-  private Optional<Advice> found(Cause cause, String evidence, String change) {
-    return Optional.of(new Advice(cause, bolt.id(), evidence, change));
   }
 }

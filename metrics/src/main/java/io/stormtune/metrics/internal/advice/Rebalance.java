@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Wording the changes of size, and the {@code storm rebalance} commands that make them. */
+/** Words the changes of size, and makes the {@code storm rebalance} commands that make them. */
 final class Rebalance {
   private final String topology;
 
@@ -56,7 +56,8 @@ final class Rebalance {
 
   /**
    * Returns the executors over which the bolt's tasks spread so that none has more than one in
-   * {@code servers} of them, or 0 if no rebalance does that at a fair price.
+   * {@code servers} of them, or 0 if no rebalance does that with at most a quarter more executors
+   * than {@code servers}.
    */
   private static int evenExecutors(Figures.Bolt bolt, int servers) {
     if (bolt.kind() == ComponentKind.MULTILANG || servers > bolt.tasks()) {

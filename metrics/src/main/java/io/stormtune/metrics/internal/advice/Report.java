@@ -37,6 +37,6 @@ public record Report(
 
   /** Returns the advice about faults, which leaves out mere savings. */
   public List<Advice> alarms() {
-    return advice.stream().filter(item -> item.cause().isAlarm()).toList();
+    return advice.stream().filter(Advice::isAlarm).toList();
   }
 }

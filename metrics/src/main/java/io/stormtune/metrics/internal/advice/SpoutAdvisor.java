@@ -36,9 +36,8 @@ final class SpoutAdvisor {
   SpoutAdvisor(Observation seen, List<BoltView> bolts, List<Advice> found) {
     this.seen = seen;
     this.bolts = bolts;
-    this.alarms = found.stream().filter(item -> item.cause().isAlarm()).toList();
-    int timeout = seen.layout().timeoutSeconds();
-    this.timeoutMicros = timeout == 0 ? Double.POSITIVE_INFINITY : timeout * 1e6;
+    this.alarms = found.stream().filter(Advice::isAlarm).toList();
+    this.timeoutMicros = seen.layout().timeoutMicros();
   }
 
   /** Returns how far a limit may rise, even if that does nothing but lengthen a queue. */
@@ -150,7 +149,8 @@ final class SpoutAdvisor {
     long queued = after(spout).mapToLong(bolt -> bolt.whole().delay().p99()).max().orElse(0);
     boolean gathered = after(spout).anyMatch(BoltView::gathers);
     Optional<Advice> culprit = culprit(spout);
-    // The time in a window does not vary, and a queue with no bottleneck behind it is passing.
+    // A latency near the timeout is harmless if it will not grow: when it is spent in a window,
+    // whose length is fixed, or in a queue that no bottleneck keeps full.
     boolean lasting = culprit.isPresent() || spout.isAtPendingLimit();
     boolean harmless = queued >= timeoutMicros / 4 ? !lasting : gathered;
     double near = timeoutMicros * (harmless ? 0.9 : 0.5);

@@ -1,5 +1,7 @@
 package io.stormtune.metrics.internal.advice;
 
+import static io.stormtune.metrics.internal.advice.BoltView.LONG_WAIT_MICROS;
+import static io.stormtune.metrics.internal.advice.BoltView.SATURATED;
 import static io.stormtune.metrics.internal.advice.Wording.percent;
 import static io.stormtune.metrics.internal.advice.Wording.time;
 
@@ -11,8 +13,7 @@ import java.util.stream.Stream;
 
 /** Judges the work that a bolt does by the clock: on ticks, and on windows. */
 final class TimerAdvisor {
-  private static final double SATURATED = 0.93;
-  private static final double LONG_WAIT_MICROS = 100_000;
+
   private static final double HEAVY_TICKS = 0.25;
 
   private final BoltView view;

@@ -38,7 +38,7 @@ public final class Wording {
   }
 
   public static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    return whole(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
   public static String whole(long count) {

@@ -58,7 +58,9 @@ final class WorkerAdvisor {
             .max(Comparator.comparingDouble(Figures.Worker::liveHeapShare));
     // Idle executors spin, so full use of the CPU is a fault only if it keeps tuples waiting.
     Optional<Machine> busy =
-        busiestMachine().filter(host -> host.load() >= 0.9 && longestWaitMicros >= 100_000);
+        machines().stream()
+            .max(Comparator.comparingDouble(Machine::load))
+            .filter(host -> host.load() >= 0.9 && longestWaitMicros >= BoltView.LONG_WAIT_MICROS);
     double factor =
         Math.max(
             full.map(WorkerAdvisor::heapFactor).orElse(1.0),
@@ -152,10 +154,6 @@ final class WorkerAdvisor {
             + Wording.settings(settings)
             + more;
     return new Advice(cause, subject, evidence, change).withSettings(settings);
-  }
-
-  private Optional<Machine> busiestMachine() {
-    return machines().stream().max(Comparator.comparingDouble(Machine::load));
   }
 
   private Collection<Machine> machines() {

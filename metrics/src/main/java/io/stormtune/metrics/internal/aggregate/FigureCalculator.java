@@ -232,15 +232,15 @@ final class FigureCalculator {
             .map(TaskSummary::worker)
             .sorted(Comparator.comparingLong(WorkerReading::uptimeMillis))
             .toList();
-    WorkerReading first = readings.get(0);
+    WorkerReading first = readings.getFirst();
     WorkerReading last = readings.getLast();
     long millis = last.uptimeMillis() - first.uptimeMillis();
     double perMilli =
         millis < 900 ? 0 : 1.0 / (double) millis; // One round of samples spans no time.
     long live = readings.stream().mapToLong(WorkerReading::liveHeapBytes).min().orElse(0);
     return new Figures.Worker(
-        samples.get(0).host(),
-        samples.get(0).port(),
+        samples.getFirst().host(),
+        samples.getFirst().port(),
         last.pid(),
         last.cores(),
         (double) (last.cpuNanos() - first.cpuNanos()) / 1e6 * perMilli,

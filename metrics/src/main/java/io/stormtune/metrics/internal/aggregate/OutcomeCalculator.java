@@ -35,7 +35,7 @@ final class OutcomeCalculator {
     return samples()
         .map(work -> work.outcomes().lastError())
         .filter(Objects::nonNull)
-        .reduce((earlier, later) -> later)
+        .reduce((_, later) -> later)
         .orElse(null);
   }
 

@@ -32,7 +32,10 @@ public record ReportSchedule(Duration interval) {
     return new SampleWindow(layout, sampling(), covered, now.plus(offset()));
   }
 
-  /** Has samples come half-way through the window's periods, and between reports. */
+  /**
+   * Shifts the reports and the window's batches by half a sample's time, so that a sample that is a
+   * little early or late still falls in the same one.
+   */
   private Duration offset() {
     return sampling().dividedBy(2);
   }

@@ -35,7 +35,7 @@ final class SampleBatch {
     }
   }
 
-  /** What is kept of a bolt's work. {@code work} has lost its inputs. */
+  /** What is kept of a bolt's work. {@code work} has no inputs, as their histograms are large. */
   record Execution(
       TaskSample.BoltWork work,
       long tuples,
@@ -55,14 +55,15 @@ final class SampleBatch {
   void add(IMetricsConsumer.TaskInfo task, TaskSample sample) {
     Execution execution = null;
     TaskSample.Messages messages = null;
-    if (sample.work() instanceof TaskSample.BoltWork work) {
-      execution = add(task.srcComponentId, work);
-    } else if (sample.work() instanceof TaskSample.SpoutWork work) {
-      completeLatency.merge(task.srcComponentId, work.completeLatency(), Distribution::plus);
-      messages = work.messages();
+    switch (sample.work()) {
+      case TaskSample.BoltWork work -> execution = add(task.srcComponentId, work);
+      case TaskSample.SpoutWork work -> {
+        completeLatency.merge(task.srcComponentId, work.completeLatency(), Distribution::plus);
+        messages = work.messages();
+      }
     }
     tasks
-        .computeIfAbsent(task.srcTaskId, id -> new ArrayList<>(1))
+        .computeIfAbsent(task.srcTaskId, _ -> new ArrayList<>(1))
         .add(
             new TaskSummary(
                 task.srcWorkerHost,
@@ -79,7 +80,7 @@ final class SampleBatch {
     Map<GlobalStreamId, Long> tuples = new HashMap<>();
     for (TaskSample.Input input : work.inputs()) {
       GlobalStreamId id = new GlobalStreamId(input.source(), input.stream());
-      inputs.computeIfAbsent(bolt, key -> new HashMap<>()).merge(id, input, TaskSample.Input::plus);
+      inputs.computeIfAbsent(bolt, _ -> new HashMap<>()).merge(id, input, TaskSample.Input::plus);
       tuples.put(id, input.execute().count());
     }
     Distribution service = Distribution.sum(work.inputs(), TaskSample.Input::execute);

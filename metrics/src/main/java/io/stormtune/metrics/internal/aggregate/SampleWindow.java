@@ -54,11 +54,12 @@ public final class SampleWindow {
     batches
         .getLast()
         .points()
-        .forEach((bolt, point) -> points.computeIfAbsent(bolt, id -> new ArrayList<>()).add(point));
+        .forEach((bolt, point) -> points.computeIfAbsent(bolt, _ -> new ArrayList<>()).add(point));
     boolean full = !now.isBefore(opened.plus(length));
     IntPredicate expected = task -> full || heard.get(task);
     Figures whole = new FigureCalculator(layout, List.copyOf(batches), points, expected).figures();
     Figures sustained = last(SUSTAINED, now, expected);
+    // With samples this far apart, both short spans come to the same two rounds.
     boolean same = period.multipliedBy(2).compareTo(SUSTAINED) >= 0;
     return new Observation(
         layout, whole, sustained, same ? sustained : last(LATEST, now, expected));
@@ -86,7 +87,7 @@ public final class SampleWindow {
   }
 
   private void remember(String bolt, Figures.Point point) {
-    Deque<Figures.Point> points = history.computeIfAbsent(bolt, id -> new ArrayDeque<>());
+    Deque<Figures.Point> points = history.computeIfAbsent(bolt, _ -> new ArrayDeque<>());
     if (points.size() == HISTORY_POINTS) {
       points.removeFirst();
     }

@@ -67,6 +67,11 @@ public record TopologyLayout(
       double workerHeapMegabytes,
       boolean declared) {}
 
+  /** Returns the message timeout, which is infinite if timeouts are off. */
+  public double timeoutMicros() {
+    return timeoutSeconds == 0 ? Double.POSITIVE_INFINITY : timeoutSeconds * 1e6;
+  }
+
   /** Reads the topology that a task of a worker runs in. */
   public static TopologyLayout of(Map<String, Object> conf, GeneralTopologyContext context) {
     TopologyPlan plan = TopologyPlan.of(context.getRawTopology(), conf);

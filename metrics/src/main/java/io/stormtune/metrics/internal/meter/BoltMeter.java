@@ -66,7 +66,7 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
     for (GlobalStreamId id : context.getThisSources().keySet()) {
       if (!Names.isStormsOwn(id.get_streamId())) {
         edges
-            .computeIfAbsent(id.get_componentId(), source -> new HashMap<>())
+            .computeIfAbsent(id.get_componentId(), _ -> new HashMap<>())
             .put(id.get_streamId(), new EdgeMeter(id, context, localTasks, multilang, metrics));
       }
     }

@@ -25,7 +25,7 @@ public record MeasuringProbe(boolean stamps) implements Probe {
   /**
    * Returns the contents of a host that measures {@code component}, which may be a host already.
    */
-  public Host.Contents round(Object component) {
+  public Host.Contents around(Object component) {
     Host.Contents contents =
         component instanceof Host host
             ? host.contents()

@@ -31,7 +31,7 @@ final class RollingHistogram extends Histogram {
   private final Thread owner = Thread.currentThread();
   private final AtomicLongArray ring = new AtomicLongArray(RING_SIZE);
 
-  // The owner's own notes of how far it has come, and may go without the lock.
+  // Only the owner uses these: how much it has written, and when it must next take the lock.
   private long written;
   private long ringFullAt;
   private long ringValidUntil;
@@ -146,7 +146,7 @@ final class RollingHistogram extends Histogram {
   }
 
   private static long toMicros(long nanos) {
-    return Math.min(LIMIT_MICROS, Math.max(0, (nanos + 500) / 1000));
+    return Math.clamp((nanos + 500) / 1000, 0, LIMIT_MICROS);
   }
 
   private void add(long micros, int times) {

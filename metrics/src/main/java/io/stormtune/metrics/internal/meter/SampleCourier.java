@@ -64,7 +64,9 @@ public final class SampleCourier {
     for (Sampler sampler : samplers) {
       try {
         if (sampler.check()) {
-          outlet = outlet == null ? outlet() : outlet;
+          if (outlet == null) {
+            outlet = outlet();
+          }
           if (outlet != null) {
             outlet.send(sampler.takeUnasked());
           }
@@ -84,12 +86,8 @@ public final class SampleCourier {
 
   /** Returns a source of threads that do not keep a worker alive. */
   public static ThreadFactory daemons(String name) {
-    return task -> {
-      // By what it inherits, the ledger would take this for a thread of the bolt that started it.
-      Thread thread = new Thread(null, task, name, 0, false);
-      thread.setDaemon(true);
-      return thread;
-    };
+    // The ledger knows a bolt's own threads by an inherited thread-local, and these are not such.
+    return Thread.ofPlatform().name(name).daemon().inheritInheritableThreadLocals(false).factory();
   }
 
   /** Creates the courier. Storm runs worker hooks before it creates any executor. */

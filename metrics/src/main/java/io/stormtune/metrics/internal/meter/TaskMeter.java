@@ -27,7 +27,10 @@ abstract class TaskMeter implements Probe.OfTask {
   private final @Nullable OutputCollector collector;
   private volatile @Nullable Sampler sampler;
 
-  /** {@code collector} is Storm's own, for a bolt. A spout's is no use to another thread. */
+  /**
+   * {@code collector} is Storm's own for a bolt, and null for a spout, whose collector only its
+   * executor may use.
+   */
   TaskMeter(HostedTask task, @Nullable OutputCollector collector) {
     this.task = task;
     this.collector = collector;
@@ -38,9 +41,7 @@ abstract class TaskMeter implements Probe.OfTask {
     this.unstamped = UnstampedContext.of(task.context());
   }
 
-  /**
-   * Returns what the task did in the last {@code nanos}. One thread at a time calls it, but any.
-   */
+  /** Returns what the task did in the last {@code nanos}. Any thread may call it, one at a time. */
   abstract TaskSample.Work takeSample(long now, long nanos);
 
   /** Runs a few times between samples, under the same lock, for what is too costly to time. */
@@ -74,7 +75,7 @@ abstract class TaskMeter implements Probe.OfTask {
         .orElse("an unknown line");
   }
 
-  /** An error's message may quote a whole tuple. */
+  /** Cuts off an error's message, which may quote a whole tuple. */
   static @Nullable String shorten(@Nullable String text) {
     return text == null || text.length() <= LONGEST_TEXT
         ? text

@@ -23,7 +23,7 @@ public final class TaskMetrics {
     this.sampled = Sampler.intervalSeconds(conf) > 0;
   }
 
-  public StampClock clock() {
+  StampClock clock() {
     return clock;
   }
 

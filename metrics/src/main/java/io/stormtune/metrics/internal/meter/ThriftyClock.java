@@ -48,7 +48,7 @@ final class ThriftyClock {
     steps = 0;
     mayRepeat = false;
     long now = read();
-    // One slow round is mostly the scheduler's doing, so it takes back only part of the trust.
+    // One slow round is mostly the scheduler's doing, so it only halves the count of quick ones.
     quickRounds =
         now - roundStart < QUICK_ROUND_NANOS
             ? Math.min(quickRounds + 1, QUICK_ROUNDS_NEEDED)

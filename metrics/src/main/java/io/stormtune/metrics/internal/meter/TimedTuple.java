@@ -13,7 +13,7 @@ import org.apache.storm.tuple.TupleImpl;
  * <p>Storm's collector casts anchors to {@link TupleImpl} and notes each anchoring in them. This
  * class passes the notes on, so only an ack or a fail needs to be swapped for the original.
  */
-public final class TimedTuple extends TupleImpl {
+final class TimedTuple extends TupleImpl {
   private final TupleImpl original;
   private final EdgeMeter edge;
   private final long delay;
@@ -40,7 +40,7 @@ public final class TimedTuple extends TupleImpl {
   }
 
   /** Returns the tuple that Storm delivered, given what the wrapped bolt holds. */
-  public static Tuple original(Tuple tuple) {
+  static Tuple original(Tuple tuple) {
     return tuple instanceof TimedTuple timed ? timed.original : tuple;
   }
 
@@ -52,7 +52,7 @@ public final class TimedTuple extends TupleImpl {
     return delay;
   }
 
-  public long start() {
+  long start() {
     return start;
   }
 

@@ -51,14 +51,14 @@ final class BoltCharts {
           "<text x='{}' y='{}'>tasks {} to {}</text>",
           LEFT,
           HEIGHT - 4,
-          tasks.get(0).id(),
+          tasks.getFirst().id(),
           tasks.getLast().id());
     }
     page.add("</svg></figure>");
   }
 
   private static void bar(Markup page, String style, double x, double step, double load) {
-    double height = Math.max(1, Math.min(1, load) * PLOT_HEIGHT);
+    double height = Math.clamp(load * PLOT_HEIGHT, 1, PLOT_HEIGHT);
     page.add(
         "<rect class='{}' x='{}' y='{}' width='{}' height='{}'/>",
         style,
@@ -91,7 +91,7 @@ final class BoltCharts {
             "<text x='{}' y='{}'>{}</text>",
             LEFT,
             HEIGHT - 4,
-            Instant.ofEpochSecond(points.get(0).epochSecond()))
+            Instant.ofEpochSecond(points.getFirst().epochSecond()))
         .add(
             "<text class='end' x='{}' y='{}'>{}</text>",
             LEFT + PLOT_WIDTH,
@@ -105,7 +105,7 @@ final class BoltCharts {
       String style,
       List<Figures.Point> points,
       ToDoubleFunction<Figures.Point> share) {
-    long first = points.get(0).epochSecond();
+    long first = points.getFirst().epochSecond();
     long span = Math.max(1, points.getLast().epochSecond() - first);
     String path =
         points.stream()

@@ -1,17 +1,14 @@
 package io.stormtune.metrics.internal.render;
 
 import io.stormtune.metrics.internal.render.TopologyGraph.Node;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Draws a topology of any size from top to bottom, in the width of the page. A wide layer takes
  * several rows, and a chain of single components runs along one. The figures are left to the
  * tables.
  */
-final class LargeDrawing {
+final class LargeDrawing extends Drawing {
   private static final int WIDTH = 1190;
   private static final int FEWEST_COLUMNS = 10;
   private static final int MOST_COLUMNS = 14;
@@ -22,13 +19,11 @@ final class LargeDrawing {
   private static final double NAME_PIXELS_A_LETTER = 7;
   private static final double STATE_PIXELS_A_LETTER = 6;
 
-  private record Box(Node node, int x, int y) {}
-
-  private final Map<String, Box> boxes = new LinkedHashMap<>();
   private final int columns;
   private final int nodeWidth;
 
   LargeDrawing(TopologyGraph graph) {
+    super("large", MARGIN, 4);
     int widest = graph.layers().stream().mapToInt(List::size).max().orElse(0);
     columns = widest > MOST_COLUMNS ? FEWEST_COLUMNS : Math.max(FEWEST_COLUMNS, widest);
     nodeWidth = WIDTH / columns - GAP;
@@ -36,7 +31,7 @@ final class LargeDrawing {
     int chained = 0;
     for (List<Node> layer : graph.layers()) {
       if (layer.size() == 1 && chained > 0 && chained < columns) {
-        place(layer.get(0), chained++, y);
+        place(layer.getFirst(), chained++, y);
       } else {
         y = placeLayer(layer, y + NODE_HEIGHT + LAYER_GAP);
         chained = layer.size() == 1 ? 1 : 0;
@@ -59,42 +54,26 @@ final class LargeDrawing {
   }
 
   private void place(Node node, double column, int y) {
-    boxes.put(node.id(), new Box(node, MARGIN + (int) (column * (nodeWidth + GAP)), y));
+    boxes.put(
+        node.id(),
+        new Box(node, MARGIN + (int) (column * (nodeWidth + GAP)), y, nodeWidth, NODE_HEIGHT));
   }
 
   private int letters(double pixelsEach) {
     return (int) ((nodeWidth - MARGIN) / pixelsEach);
   }
 
-  void drawOn(Markup page) {
-    int width =
-        boxes.values().stream().mapToInt(box -> box.x() + nodeWidth).max().orElse(0) + MARGIN;
-    int height =
-        boxes.values().stream().mapToInt(box -> box.y() + NODE_HEIGHT).max().orElse(0) + MARGIN;
-    page.add(
-        "<svg id='topology' class='large' aria-label='The topology' width='{}' height='{}'>",
-        width,
-        height);
-    boxes.values().stream()
-        .sorted(Comparator.comparing(box -> box.node().trouble() != null))
-        .forEach(box -> drawInputs(page, box));
-    boxes.values().forEach(box -> drawNode(page, box));
-    page.add("</svg>");
-  }
+  @Override
+  void drawInputs(Markup page, Box to) {
 
-  private void drawInputs(Markup page, Box to) {
-    page.add("<g class='edge{}'>", to.node().trouble() == null ? "" : " into-trouble");
     for (String source : to.node().delayBySource().keySet()) {
       Box from = boxes.get(source);
       if (from != null && from.y() == to.y()) {
         page.add(
-            "<path d='M{} {}H{}m-5 -3l5 3l-5 3'/>",
-            from.x() + nodeWidth,
-            to.y() + NODE_HEIGHT / 2,
-            to.x());
+            "<path d='M{} {}H{}m-5 -3l5 3l-5 3'/>", from.right(), to.y() + NODE_HEIGHT / 2, to.x());
       } else if (from != null) {
         int fromX = from.x() + nodeWidth / 2;
-        int fromY = from.y() + NODE_HEIGHT;
+        int fromY = from.bottom();
         int toX = to.x() + nodeWidth / 2;
         page.add(
             "<path d='M{} {}C{} {} {} {} {} {}m-3 -5l3 5l3 -5'/>",
@@ -108,34 +87,11 @@ final class LargeDrawing {
             to.y());
       }
     }
-    page.add("</g>");
   }
 
-  private void drawNode(Markup page, Box box) {
-    Node node = box.node();
-    String trouble = node.trouble();
-    page.add(
-            "<a href='#{}' class='node {}'><title>{}</title>",
-            node.anchor(),
-            node.style(),
-            node.id())
-        .add(
-            "<rect x='{}' y='{}' width='{}' height='{}' rx='4'/>",
-            box.x(),
-            box.y(),
-            nodeWidth,
-            NODE_HEIGHT)
-        .add(
-            "<text class='name' x='{}' y='{}'>{}</text>",
-            box.x() + 5,
-            box.y() + 14,
-            Markup.shorten(node.id(), letters(NAME_PIXELS_A_LETTER)))
-        .add(
-            "<text class='state' x='{}' y='{}'>{}</text></a>",
-            box.x() + 5,
-            box.y() + 28,
-            trouble == null
-                ? node.state()
-                : Markup.shorten(trouble, letters(STATE_PIXELS_A_LETTER)));
+  @Override
+  void drawLabels(Markup page, Box box) {
+    drawName(page, box.node(), box.x() + 5, box.y() + 14, letters(NAME_PIXELS_A_LETTER));
+    drawState(page, box.node(), box.x() + 5, box.y() + 28, letters(STATE_PIXELS_A_LETTER));
   }
 }

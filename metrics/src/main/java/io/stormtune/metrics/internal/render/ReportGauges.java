@@ -40,7 +40,7 @@ public final class ReportGauges {
     for (TopologyLayout.Member member : layout.components()) {
       context.registerGauge(
           "stormtune-trouble." + TaskMetrics.escape(member.id()),
-          () -> count(item -> item.cause().isOfComponent() && item.subject().equals(member.id())));
+          () -> count(item -> item.isAbout(member.id())));
     }
   }
 

@@ -72,8 +72,7 @@ public final class ReportPage {
   }
 
   private void savings() {
-    List<Advice> savings =
-        report.advice().stream().filter(item -> !item.cause().isAlarm()).toList();
+    List<Advice> savings = report.advice().stream().filter(item -> !item.isAlarm()).toList();
     if (savings.size() > FEW) {
       folded(savings.size() + " bolts have more tasks than they need", savings);
     } else {
@@ -91,7 +90,7 @@ public final class ReportPage {
   private void advice(Advice item) {
     page.add(
         "<section class='advice {}'><h3>{}: {}</h3><p>{}</p><p><b>{}</b></p>",
-        item.cause().isAlarm() ? "alarm" : "saving",
+        item.isAlarm() ? "alarm" : "saving",
         item.cause().title(),
         item.subject(),
         item.evidence(),
@@ -126,17 +125,13 @@ public final class ReportPage {
     BoltSection.headings(page);
     List<Figures.Bolt> bolts = new ArrayList<>(report.figures().bolts());
     bolts.sort(
-        Comparator.<Figures.Bolt, Boolean>comparing(bolt -> node(bolt.id()).trouble() == null)
+        Comparator.<Figures.Bolt, Boolean>comparing(bolt -> graph.node(bolt.id()).trouble() == null)
             .thenComparingLong(bolt -> -bolt.delay().p99()));
     for (int i = 0; i < bolts.size(); i++) {
-      TopologyGraph.Node node = node(bolts.get(i).id());
+      TopologyGraph.Node node = graph.node(bolts.get(i).id());
       boolean open = i < FEW && (bolts.size() <= FEW || node.trouble() != null);
       BoltSection.write(page, bolts.get(i), node, open);
     }
-  }
-
-  private TopologyGraph.Node node(String id) {
-    return graph.node(id).orElseThrow();
   }
 
   private void spouts() {
@@ -156,7 +151,8 @@ public final class ReportPage {
           spout.pendingLimit() == 0
               ? "none"
               : Wording.whole(spout.pendingLimit()) + (spout.adaptiveLimit() ? ", adaptive" : "");
-      page.add("<tbody id='{}' class='{}'>", node(spout.id()).anchor(), node(spout.id()).style());
+      TopologyGraph.Node node = graph.node(spout.id());
+      page.add("<tbody id='{}' class='{}'>", node.anchor(), node.style());
       page.row(
           "td",
           spout.id(),

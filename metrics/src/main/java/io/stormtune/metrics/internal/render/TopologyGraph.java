@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +33,16 @@ final class TopologyGraph {
       @Nullable String trouble,
       Map<String, Distribution> delayBySource) {}
 
-  private final Report report;
+  private final List<Advice> alarms;
   private final Map<String, Node> nodes = new LinkedHashMap<>();
   private final Map<String, Integer> depths = new HashMap<>();
   private final List<List<Node>> layers = new ArrayList<>();
 
+  /** Where each node lies in its layer, from 0 to 1. */
+  private final Map<String, Double> places = new HashMap<>();
+
   TopologyGraph(Report report) {
-    this.report = report;
+    this.alarms = report.alarms();
     for (Figures.Spout spout : report.figures().spouts()) {
       add(
           spout.id(),
@@ -66,7 +69,7 @@ final class TopologyGraph {
     nodes
         .values()
         .forEach(
-            node -> byDepth.computeIfAbsent(depth(node.id()), key -> new ArrayList<>()).add(node));
+            node -> byDepth.computeIfAbsent(depth(node.id()), _ -> new ArrayList<>()).add(node));
     byDepth.values().forEach(this::addLayer);
   }
 
@@ -78,19 +81,16 @@ final class TopologyGraph {
     return nodes.size();
   }
 
-  Optional<Node> node(String id) {
-    return Optional.ofNullable(nodes.get(id));
+  Node node(String id) {
+    return Objects.requireNonNull(nodes.get(id), id);
   }
 
   private void add(
       String id, String style, String size, String state, Map<String, Distribution> delays) {
-    List<Advice> alarms = report.alarms();
-    Advice alarm =
-        alarms.stream()
-            .filter(item -> item.cause().isOfComponent() && item.subject().equals(id))
-            .findFirst()
-            .orElse(null);
-    String marks = alarm == null ? "" : alarm.equals(alarms.get(0)) ? " trouble first" : " trouble";
+
+    Advice alarm = alarms.stream().filter(item -> item.isAbout(id)).findFirst().orElse(null);
+    String marks =
+        alarm == null ? "" : alarm.equals(alarms.getFirst()) ? " trouble first" : " trouble";
     nodes.put(
         id,
         new Node(
@@ -106,9 +106,12 @@ final class TopologyGraph {
   /** Puts a node after all of its sources, as far as cycles allow. */
   private int depth(String id) {
     Node node = nodes.get(id);
-    Integer known = depths.putIfAbsent(id, 0);
-    if (known != null || node == null) {
-      return known == null ? 0 : known;
+    if (node == null) {
+      return 0;
+    }
+    Integer known = depths.putIfAbsent(id, 0); // A cycle that leads back here finds this 0.
+    if (known != null) {
+      return known;
     }
     int depth =
         node.delayBySource().keySet().stream()
@@ -121,12 +124,6 @@ final class TopologyGraph {
 
   /** Orders a layer by the places of each node's sources, so that few edges cross. */
   private void addLayer(List<Node> layer) {
-    Map<String, Double> places = new HashMap<>();
-    for (List<Node> earlier : layers) {
-      for (int i = 0; i < earlier.size(); i++) {
-        places.put(earlier.get(i).id(), (i + 0.5) / earlier.size());
-      }
-    }
     layer.sort(
         Comparator.comparingDouble(node ->
             node.delayBySource().keySet().stream()
@@ -134,5 +131,8 @@ final class TopologyGraph {
                 .average()
                 .orElse(0)));
     layers.add(layer);
+    for (int i = 0; i < layer.size(); i++) {
+      places.put(layer.get(i).id(), (i + 0.5) / layer.size());
+    }
   }
 }

@@ -22,10 +22,11 @@ public final class StampedIds {
 
   /** Returns the user's id in one that {@link #stamp} has made. */
   public static Object usersId(Object stamped) {
-    if (stamped instanceof StampedId id) {
-      return id.usersId();
-    }
-    return stamped instanceof Values pair ? pair.get(0) : stamped;
+    return switch (stamped) {
+      case StampedId id -> id.usersId();
+      case Values pair -> pair.getFirst();
+      case null, default -> stamped;
+    };
   }
 
   public static long emittedAt(Object stamped) {

@@ -19,7 +19,7 @@ public final class StampedValues extends AbstractList<Object> implements RandomA
 
   /** Returns the time at which {@code stamped} was emitted, in nanoseconds since the epoch. */
   public static long stampOf(List<Object> stamped) {
-    return (Long) stamped.get(stamped.size() - 1);
+    return (Long) stamped.getLast();
   }
 
   /**

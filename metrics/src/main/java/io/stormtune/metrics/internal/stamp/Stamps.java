@@ -31,8 +31,8 @@ public final class Stamps {
   }
 
   /**
-   * Returns the number of values that shows a tuple of this stream to have a stamp, or -1 if none
-   * has. A packed tuple keeps its stamp apart from its values.
+   * Returns the number of values in a stamped tuple of this stream, or -1 if the stream is not
+   * stamped. A packed tuple has one fewer, since it keeps its stamp apart from its values.
    */
   static int stampedSize(Fields declared) {
     return isStamped(declared) ? declared.size() : -1;
