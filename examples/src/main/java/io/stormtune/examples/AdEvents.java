@@ -40,10 +40,10 @@ public record AdEvents(
         String user = id(random);
         String ad = oneOf(ads, random);
         String type = oneOf(TYPES, random);
-        String campaign = campaignOfAd.computeIfAbsent(ad, any -> oneOf(campaigns, random));
+        String campaign = campaignOfAd.computeIfAbsent(ad, _ -> oneOf(campaigns, random));
         if (type.equals("view")) {
           views
-              .computeIfAbsent(campaign, any -> new HashMap<>())
+              .computeIfAbsent(campaign, _ -> new HashMap<>())
               .merge(Long.toString(time / 10_000 * 10_000), 1L, Long::sum);
         }
         output.send(

@@ -3,26 +3,19 @@ package io.stormtune.examples;
 import io.stormtune.metrics.QueueDelay;
 import io.stormtune.metrics.TuningReport;
 import io.stormtune.topology.TunedTopology;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.ILocalCluster;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.spout.SpoutOutputCollector;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -55,7 +48,7 @@ public final class HalfSecondWait {
 
   static String before(ILocalCluster cluster, Path folder) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("requests", new RequestSpout(), 1);
+    builder.setSpout("requests", requests(), 1);
     builder.setBolt("parse", new ParseBolt(), 20).shuffleGrouping("requests");
     builder.setBolt("call", new CallBolt(), 100).shuffleGrouping("parse");
     Config config = new Config();
@@ -68,7 +61,7 @@ public final class HalfSecondWait {
   static String after(ILocalCluster cluster, Path folder) throws Exception {
     TunedTopology topology =
         TunedTopology.named("after")
-            .spout("requests", new RequestSpout(), 1)
+            .spout("requests", requests(), 1)
             .bolt("parse", new ParseBolt(), 20)
             .from("requests")
             .bolt("call", new CallBolt(), 100)
@@ -83,53 +76,21 @@ public final class HalfSecondWait {
 
   private static String reportAndKill(ILocalCluster cluster, String name, Path folder)
       throws Exception {
-    String report = awaitReport(folder.resolve(name + ".txt"));
+    String report = ReportFile.await(folder, name, HalfSecondWait::coversTwelveSeconds);
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
     cluster.killTopologyWithOpts(name, atOnce);
     return report;
   }
 
-  /** Returns the first report that covers twelve seconds. */
-  private static String awaitReport(Path file) throws IOException, InterruptedException {
-    Files.deleteIfExists(file);
-    for (int second = 0; second < 120; second++) {
-      String text = Files.exists(file) ? Files.readString(file) : "";
-      Matcher covered = SECONDS_COVERED.matcher(text);
-      if (covered.find() && Integer.parseInt(covered.group(1)) >= 12) {
-        return text;
-      }
-      Thread.sleep(1_000);
-    }
-    throw new IllegalStateException("No full report in " + file + " after two minutes");
+  private static boolean coversTwelveSeconds(String report) {
+    Matcher covered = SECONDS_COVERED.matcher(report);
+    return covered.find() && Integer.parseInt(covered.group(1)) >= 12;
   }
 
   /** Emits a request every millisecond, once the bolts have had two seconds to start. */
-  private static final class RequestSpout extends BaseRichSpout {
-    private static final long serialVersionUID = 1;
-    private transient SpoutOutputCollector collector;
-    private long start;
-    private long request;
-
-    @Override
-    public void open(
-        Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
-      this.collector = collector;
-      this.start = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
-    }
-
-    @Override
-    public void nextTuple() {
-      if (System.nanoTime() - start >= TimeUnit.MILLISECONDS.toNanos(request)) {
-        collector.emit(new Values(request), request);
-        request++;
-      }
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("request"));
-    }
+  private static SteadySpout requests() {
+    return new SteadySpout("request", 1_000, Duration.ofSeconds(2));
   }
 
   private static final class ParseBolt extends BaseBasicBolt {

@@ -3,21 +3,16 @@ package io.stormtune.examples;
 import io.stormtune.metrics.QueueDelay;
 import io.stormtune.metrics.TuningReport;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.ILocalCluster;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.generated.StormTopology;
-import org.apache.storm.spout.SpoutOutputCollector;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -26,8 +21,9 @@ import org.apache.storm.utils.Utils;
 /**
  * Finds out where tuples wait in a topology that was written without stormtune, and what to change.
  *
- * <p>Orders are parsed, priced and stored. Pricing calls a slow service and has too few executors,
- * and the report says how many it needs. Only two lines, in {@link #submit}, are stormtune's.
+ * <p>200 orders a second are parsed, priced and stored. Pricing calls a slow service and has too
+ * few executors, and the report says how many it needs. Only two lines, in {@link #submit}, are
+ * stormtune's.
  */
 public final class MeasureExistingTopology {
   private static final String NAME = "orders";
@@ -46,7 +42,7 @@ public final class MeasureExistingTopology {
 
   static void submit(ILocalCluster cluster, Path folder) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("orders", new OrderSpout());
+    builder.setSpout("orders", new SteadySpout("order", 200, Duration.ZERO));
     builder.setBolt("parse", new Step(1), 1).shuffleGrouping("orders");
     builder.setBolt("price", new Step(20), 3).setNumTasks(12).shuffleGrouping("parse");
     builder.setBolt("store", new Step(3), 2).fieldsGrouping("price", new Fields("order"));
@@ -55,48 +51,11 @@ public final class MeasureExistingTopology {
     StormTopology topology = QueueDelay.instrument(builder.createTopology());
     TuningReport.register(config, folder, Duration.ofSeconds(2));
 
-    Files.deleteIfExists(folder.resolve(NAME + ".txt"));
     cluster.submitTopology(NAME, config, topology);
   }
 
   static String awaitAdvice(Path folder) throws IOException, InterruptedException {
-    Path file = folder.resolve(NAME + ".txt");
-    for (int second = 0; second < 120; second++) {
-      String text = Files.exists(file) ? Files.readString(file) : "";
-      if (text.contains("storm rebalance")) {
-        return text;
-      }
-      Thread.sleep(1_000);
-    }
-    throw new IllegalStateException("No advice in " + file + " after two minutes");
-  }
-
-  /** Emits 200 orders a second. */
-  private static final class OrderSpout extends BaseRichSpout {
-    private static final long serialVersionUID = 1;
-    private transient SpoutOutputCollector collector;
-    private long start;
-    private long order;
-
-    @Override
-    public void open(
-        Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
-      this.collector = collector;
-      this.start = System.nanoTime();
-    }
-
-    @Override
-    public void nextTuple() {
-      if (System.nanoTime() - start >= order * 5_000_000) {
-        collector.emit(new Values(order), order);
-        order++;
-      }
-    }
-
-    @Override
-    public void declareOutputFields(OutputFieldsDeclarer declarer) {
-      declarer.declare(new Fields("order"));
-    }
+    return ReportFile.await(folder, NAME, text -> text.contains("storm rebalance"));
   }
 
   /** Stands for a call that takes some milliseconds. */

@@ -34,7 +34,7 @@ final class NewKafkaTopic implements AutoCloseable {
   void send(String key, String message) {
     producer.send(
         new ProducerRecord<>(topic, key, message),
-        (place, error) -> failure = error != null ? error : failure);
+        (_, error) -> failure = error != null ? error : failure);
   }
 
   @Override

@@ -22,7 +22,8 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
  * The input of {@link ScoringPipeline}: a Kafka topic of made-up, encrypted payments.
  *
  * @param kafka the value for {@code bootstrap.servers}
- * @param keyFile where the Python bolt reads its key, which so stays out of what Nimbus stores
+ * @param keyFile where the Python bolt reads its key, so that the key is not in the topology that
+ *     Nimbus stores
  * @param messages how many the topic holds, of which one in a thousand is damaged
  * @param counts the number of undamaged payments of each account, which Redis must end up with
  */
@@ -76,10 +77,10 @@ public record Payments(
   }
 
   private static byte[] payment(String account, Random random) {
-    return ("{\"account\":\"" + account + "\"")
-        .concat(",\"merchant\":\"merchant-" + random.nextInt(500) + "\"")
-        .concat(",\"cents\":" + random.nextInt(100_000))
-        .concat(",\"abroad\":" + (random.nextInt(10) == 0) + "}")
+    return """
+    {"account":"%s","merchant":"merchant-%s","cents":%s,"abroad":%s}\
+    """
+        .formatted(account, random.nextInt(500), random.nextInt(100_000), random.nextInt(10) == 0)
         .getBytes(UTF_8);
   }
 

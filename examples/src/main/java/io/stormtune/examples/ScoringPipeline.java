@@ -64,7 +64,9 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
   private static final int TASKS = 2;
   private static final String REJECTED = "rejected";
 
-  /** Each bolt passes these on. By them the sink knows a replay. */
+  /**
+   * A message's place in Kafka. Each bolt passes it on, so that the sink can recognize a replay.
+   */
   private static final Fields POSITION = new Fields("topic", "partition", "offset", "timestamp");
 
   /** Takes a Redis URI and Kafka's bootstrap servers, and runs the tuned pipeline. */
@@ -184,12 +186,7 @@ public record ScoringPipeline(String name, Payments input, String redisUri) {
         out.printf("%,d payments counted, %,d dead letters%n", counted, deadLetters);
       }
     }
-    Path report = reportFolder.resolve(name + ".txt");
-    Files.deleteIfExists(report);
-    while (!Files.exists(report)) {
-      Thread.sleep(100);
-    }
-    out.print(Files.readString(report));
+    out.print(ReportFile.await(reportFolder, name, _ -> true));
     out.println("The page is " + reportFolder.resolve(name + ".html").toUri());
   }
 
