@@ -13,7 +13,8 @@
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
-    <uncompiled.tests>**/FluxTest.java</uncompiled.tests>
+    <!-- Older than Storm: not every Maven repository serves the parent POM of a later flux-core. -->
+    <flux.version>2.4.0</flux.version>
   </properties>
 
   <dependencies>
@@ -65,37 +66,52 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Ahead of flux-core, whose jar has an SLF4J 1.7 that would silence Storm's logs. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>flux-core</artifactId>
+      <version>${flux.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!--
+        Flux runs on a classpath of its own. Its jar bundles the SnakeYAML that it needs, and a
+        "resources" folder that a LocalCluster would take in place of the examples' own.
+      -->
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <testExcludes>
-            <testExclude>${uncompiled.tests}</testExclude>
-          </testExcludes>
-        </configuration>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <groups>!flux</groups>
+              <classpathDependencyExcludes>org.apache.storm:flux-core</classpathDependencyExcludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>flux</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>flux</groups>
+              <classpathDependencyExcludes>org.yaml:snakeyaml</classpathDependencyExcludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- -Pflux adds FluxTest. Not every Maven mirror has flux-core's parent POM, so it is optional. -->
-    <profile>
-      <id>flux</id>
-      <properties>
-        <uncompiled.tests>none</uncompiled.tests>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>org.apache.storm</groupId>
-          <artifactId>flux-core</artifactId>
-          <version>${storm.version}</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-    </profile>
     <!-- -Ptopology-jar also builds what "storm jar" submits: the examples and all they need but Storm. -->
     <profile>
       <id>topology-jar</id>

@@ -11,7 +11,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** Catches a rename that breaks the YAML of docs/flux.md, in builds that do not run Flux itself. */
+/** Catches a rename that breaks the YAML of docs/flux.md, in builds that skip the slow tests. */
 class FluxNamesTest {
   private static final Pattern YAML = Pattern.compile("(?s)```yaml\\R(.*?)```");
   private static final Pattern FACTORY = Pattern.compile("className: (\\S+)\\s+factory: \"?(\\w+)");

@@ -39,7 +39,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the YAML of docs/flux.md with Flux itself. Only the profile "flux" compiles this. */
+/** Runs the YAML of docs/flux.md with Flux itself. The tag "flux" gives it its own classpath. */
+@Tag("flux")
 @Tag("slow")
 class FluxTest {
   private static final AtomicInteger ACKED = new AtomicInteger();
