@@ -2,6 +2,7 @@ package io.stormtune.testing;
 
 import com.codahale.metrics.Metric;
 import io.stormtune.batch.TaskClock;
+import io.stormtune.internal.plan.EffectiveSettings;
 import io.stormtune.internal.plan.Serialization;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,7 +29,6 @@ import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
-import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +58,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BoltHarness implements AutoCloseable {
   private final List<GlobalStreamId> inputs;
-  private final Duration patience;
   private final Timers timers;
   private final StormMetricRegistry registry = new StormMetricRegistry();
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -74,19 +73,18 @@ public final class BoltHarness implements AutoCloseable {
     Map<String, Object> config = topology.config(builder.config);
     AtomicBoolean prepared = new AtomicBoolean();
     inputs = List.copyOf(builder.inputs.keySet());
-    patience = builder.patience;
     HarnessClock clock = new HarnessClock(builder.realTime);
     timers = new Timers(clock);
     context = topology.context(config, prepared, registry);
     context.setTaskData(TaskClock.TASK_DATA_KEY, clock);
     context.setTaskData(SteppedWindows.TIMERS, timers);
-    collector = new RecordingCollector(context);
+    collector = new RecordingCollector(context, builder.patience);
     bolt = topology.unpackBolt();
     bolt.prepare(config, context, new OutputCollector(collector));
     prepared.set(true);
-    int tickSeconds = ObjectReader.getInt(config.get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS), 0);
-    if (tickSeconds > 0) {
-      timers.every(Duration.ofSeconds(tickSeconds), () -> bolt.execute(tick(tickSeconds)));
+    Duration tickPeriod = new EffectiveSettings(config).tickPeriod();
+    if (tickPeriod.isPositive()) {
+      timers.every(tickPeriod, () -> bolt.execute(tick(tickPeriod)));
     }
   }
 
@@ -119,7 +117,7 @@ public final class BoltHarness implements AutoCloseable {
 
   /** Executes a tuple on the first input declared, and returns it. */
   public Tuple send(@Nullable Object... values) {
-    return execute(inputs.get(0), values, nextRoot());
+    return execute(inputs.getFirst(), values, nextRoot());
   }
 
   /** Executes a tuple on the given input, and returns it. */
@@ -129,7 +127,7 @@ public final class BoltHarness implements AutoCloseable {
 
   /** Like {@link #send}, for a tuple that no spout tracks or would replay. */
   public Tuple sendUnanchored(@Nullable Object... values) {
-    return execute(inputs.get(0), values, MessageId.makeId(new HashMap<>()));
+    return execute(inputs.getFirst(), values, MessageId.makeId(new HashMap<>()));
   }
 
   /**
@@ -183,31 +181,27 @@ public final class BoltHarness implements AutoCloseable {
 
   /** Waits until at least {@code count} tuples have been acked in all, and returns them. */
   public List<Tuple> awaitAcked(int count) {
-    collector.awaitAcked(count, patience);
-    return acked();
+    return collector.awaitAcked(count);
   }
 
   /** Waits until at least {@code count} tuples have been failed in all, and returns them. */
   public List<Tuple> awaitFailed(int count) {
-    collector.awaitFailed(count, patience);
-    return failed();
+    return collector.awaitFailed(count);
   }
 
   /** Waits until there have been at least {@code count} emits in all, and returns them. */
   public List<Emit> awaitEmitted(int count) {
-    collector.awaitEmitted(count, patience);
-    return emitted();
+    return collector.awaitEmitted(count);
   }
 
   /** Waits until at least {@code count} errors have been reported in all, and returns them. */
   public List<Throwable> awaitErrors(int count) {
-    collector.awaitErrors(count, patience);
-    return errors();
+    return collector.awaitErrors(count);
   }
 
   /** Waits until every tuple sent so far is acked or failed. */
   public void awaitSettled() {
-    collector.awaitSettled(patience);
+    collector.awaitSettled();
   }
 
   /** Fails the test if a tuple is neither acked nor failed now. */
@@ -216,7 +210,7 @@ public final class BoltHarness implements AutoCloseable {
     if (!pending.isEmpty()) {
       throw new AssertionError(
           "the bolt left %d tuples neither acked nor failed; the first is %s"
-              .formatted(pending.size(), pending.get(0).getValues()));
+              .formatted(pending.size(), pending.getFirst().getValues()));
     }
   }
 
@@ -257,7 +251,7 @@ public final class BoltHarness implements AutoCloseable {
       throw new IllegalArgumentException("there is no input " + input + " among " + inputs);
     }
     String source = input.get_componentId();
-    int sourceTask = context.getComponentTasks(source).get(0);
+    int sourceTask = context.getComponentTasks(source).getFirst();
     List<Object> copy = new ArrayList<>(Arrays.asList(values));
     Tuple tuple = new TupleImpl(context, copy, source, sourceTask, input.get_streamId(), id);
     collector.expect(tuple);
@@ -271,10 +265,10 @@ public final class BoltHarness implements AutoCloseable {
     return MessageId.makeRootId(lastRootId, lastRootId);
   }
 
-  private Tuple tick(int seconds) {
+  private Tuple tick(Duration period) {
     return new TupleImpl(
         context,
-        new Values(seconds),
+        new Values((int) period.toSeconds()),
         Constants.SYSTEM_COMPONENT_ID,
         (int) Constants.SYSTEM_TASK_ID,
         Constants.SYSTEM_TICK_STREAM_ID);

@@ -34,6 +34,7 @@ final class RecordingCollector implements IOutputCollector {
 
   private final TopologyContext context;
   private final EmitRules rules;
+  private final Duration patience;
   private final List<Tuple> sent = new ArrayList<>();
   // By message id, as Storm does, so that a copy of a tuple stands for the original.
   private final IdentityHashMap<MessageId, State> states = new IdentityHashMap<>();
@@ -43,7 +44,8 @@ final class RecordingCollector implements IOutputCollector {
   private final List<Throwable> errors = new ArrayList<>();
   private @Nullable Throwable violation;
 
-  RecordingCollector(TopologyContext context) {
+  RecordingCollector(TopologyContext context, Duration patience) {
+    this.patience = patience;
     this.context = context;
     this.rules = new EmitRules(context);
   }
@@ -117,27 +119,24 @@ final class RecordingCollector implements IOutputCollector {
     return sent.stream().filter(t -> states.get(t.getMessageId()) == State.PENDING).toList();
   }
 
-  void awaitAcked(int count, Duration patience) {
-    await(count + " acks", () -> acked.size() >= count, patience);
+  List<Tuple> awaitAcked(int count) {
+    return awaitSize(acked, count, "acks");
   }
 
-  void awaitFailed(int count, Duration patience) {
-    await(count + " fails", () -> failed.size() >= count, patience);
+  List<Tuple> awaitFailed(int count) {
+    return awaitSize(failed, count, "fails");
   }
 
-  void awaitEmitted(int count, Duration patience) {
-    await(count + " emits", () -> emitted.size() >= count, patience);
+  List<Emit> awaitEmitted(int count) {
+    return awaitSize(emitted, count, "emits");
   }
 
-  void awaitErrors(int count, Duration patience) {
-    await(count + " reported errors", () -> errors.size() >= count, patience);
+  List<Throwable> awaitErrors(int count) {
+    return awaitSize(errors, count, "reported errors");
   }
 
-  void awaitSettled(Duration patience) {
-    await(
-        "every tuple to be acked or failed",
-        () -> acked.size() + failed.size() == sent.size(),
-        patience);
+  void awaitSettled() {
+    await("every tuple to be acked or failed", () -> acked.size() + failed.size() == sent.size());
   }
 
   synchronized void checkRules() {
@@ -146,12 +145,17 @@ final class RecordingCollector implements IOutputCollector {
     }
   }
 
-  private synchronized void await(String what, BooleanSupplier done, Duration patience) {
+  private synchronized <T> List<T> awaitSize(List<T> log, int count, String what) {
+    await(count + " " + what, () -> log.size() >= count);
+    return snapshot(log);
+  }
+
+  private synchronized void await(String what, BooleanSupplier done) {
     long deadline = System.nanoTime() + patience.toNanos();
     while (violation == null && !done.getAsBoolean()) {
       long remaining = deadline - System.nanoTime();
       if (remaining <= 0) {
-        throw gaveUp(what, patience);
+        throw gaveUp(what);
       }
       try {
         NANOSECONDS.timedWait(this, remaining);
@@ -163,7 +167,7 @@ final class RecordingCollector implements IOutputCollector {
     checkRules();
   }
 
-  private AssertionError gaveUp(String what, Duration patience) {
+  private AssertionError gaveUp(String what) {
     return new AssertionError(
         ("waited %d ms for %s, but of %d tuples %d were acked and %d failed, with %d emits and %d"
                 + " errors. If the bolt waits for a tick or a flush interval, call advance() first")

@@ -88,7 +88,7 @@ final class SingleBoltTopology {
     }
     topology
         .get_bolts()
-        .computeIfAbsent(SUBSCRIBER, id -> new Bolt(null, emptyComponent()))
+        .computeIfAbsent(SUBSCRIBER, _ -> new Bolt(null, emptyComponent()))
         .get_common()
         .put_to_inputs(
             new GlobalStreamId(boltId, stream),
@@ -169,7 +169,7 @@ final class SingleBoltTopology {
     }
     topology
         .get_spouts()
-        .computeIfAbsent(source, id -> new SpoutSpec(null, emptyComponent()))
+        .computeIfAbsent(source, _ -> new SpoutSpec(null, emptyComponent()))
         .get_common()
         .put_to_streams(input.get_streamId(), new StreamInfo(fields.toList(), false));
   }

@@ -18,7 +18,7 @@ final class Timers {
   }
 
   void every(Duration period, Runnable action) {
-    if (period.isNegative() || period.isZero()) {
+    if (!period.isPositive()) {
       throw new IllegalArgumentException("a timer's period must be positive, but was " + period);
     }
     timers.add(new Timer(period.toNanos(), action, advanced + period.toNanos()));

@@ -111,8 +111,8 @@ final class Settings {
     steps.forEach(step -> step.accept(config));
     checks.forEach(check -> check.accept(config));
     if (heapOption != null && isResourceAware(config)) {
-      // It reserves what executors ask for. A larger -Xmx would take memory that others were
-      // promised.
+      // That scheduler reserves only what executors ask for, so a larger -Xmx would take memory
+      // that it has promised to others.
       reasons.put(
           Config.WORKER_HEAP_MEMORY_MB,
           "the most heap for a worker. Under the resource-aware scheduler it gets what its executors"
@@ -141,7 +141,8 @@ final class Settings {
   }
 
   /**
-   * They are kept for each thread, so parcels that leave on different threads could change order.
+   * Storm keeps its batches for each thread, so parcels that leave on different threads could
+   * change order.
    */
   private void turnOffStormsBatches(Config config) {
     Map<String, Object> effective = StormDefaults.under(config);

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** What Storm uses where a topology sets nothing. Both sources are read once, which is slow. */
+/** What Storm uses where a topology sets nothing. Reading it is slow, so that is done once. */
 final class StormDefaults {
   private static final Map<String, Object> SHIPPED =
       Collections.unmodifiableMap(Utils.readDefaultConfig());

@@ -279,6 +279,7 @@ public final class TunedTopologyBuilder {
     return new TunedTopology(name, plan.topology(), config, explanation);
   }
 
+  /** Left in each host, so that a topology is not tuned twice. */
   private enum Tuned {
     MARK
   }

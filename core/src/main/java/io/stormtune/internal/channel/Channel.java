@@ -73,7 +73,10 @@ public final class Channel {
     }
   }
 
-  /** Says, in a worker hook, who gets the tuples of such a stream, on the channel's thread. */
+  /**
+   * Hands the tuples of a connected stream to a listener, on the channel's thread. Call it from a
+   * worker hook.
+   */
   public static void listen(WorkerUserContext worker, String stream, Consumer<Tuple> listener) {
     worker.setResource(stream, listener);
   }

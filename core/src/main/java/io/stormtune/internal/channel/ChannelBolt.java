@@ -52,16 +52,12 @@ final class ChannelBolt implements IBolt {
     if (!flushes) {
       ledgers.setRemoteDoorbell(doorbell);
     }
-    // Ticks come in whole seconds.
-    timer = Executors.newSingleThreadScheduledExecutor(ChannelBolt::daemon);
+    // Storm's ticks would be too slow: they come in whole seconds.
+    timer =
+        Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("stormtune-channel").daemon().factory());
     timer.scheduleWithFixedDelay(
         () -> announce(collector, flushes), 0, period, TimeUnit.MILLISECONDS);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "stormtune-channel");
-    thread.setDaemon(true);
-    return thread;
   }
 
   /** Storm's collector takes one thread at a time. */

@@ -20,7 +20,7 @@ public final class Component {
   private final ComponentCommon common;
   private final Consumer<ComponentObject> replacement;
   private final Host.Contents contents;
-  private final boolean hostedWithin;
+  private final SerializedObject serialized;
   private final List<Edge> inputs = new ArrayList<>();
   private final List<Edge> outputs = new ArrayList<>();
 
@@ -34,26 +34,28 @@ public final class Component {
     this.spout = spout;
     this.common = common;
     this.replacement = replacement;
-    Host.Contents found;
-    boolean hasHost = false;
-    if (object.is_set_shell()) {
-      Object shell = spout ? new ShellSpout(object.get_shell()) : new ShellBolt(object.get_shell());
-      found = new Host.Contents(shell, ComponentKind.MULTILANG, List.of());
-    } else if (object.is_set_serialized_java()) {
-      SerializedObject bytes = new SerializedObject(object.get_serialized_java());
-      hasHost = bytes.holds(Host.Contents.class);
-      if (hasHost && bytes.deserialize() instanceof Host host) {
-        found = host.contents();
-        hasHost = SerializedObject.of(found.component(), id).holds(Host.Contents.class);
-      } else {
-        found = new Host.Contents(bytes, ComponentKind.of(bytes), List.of());
-      }
-    } else {
-      found = new Host.Contents(object, ComponentKind.OPAQUE, List.of());
-    }
+    Host.Contents found = contentsOf(object, spout);
     this.contents =
         new Host.Contents(found.component(), found.kind(), new ArrayList<>(found.plugins()));
-    this.hostedWithin = hasHost;
+    this.serialized =
+        found.component() instanceof SerializedObject bytes
+            ? bytes
+            : SerializedObject.of(found.component(), id);
+  }
+
+  /** Takes a host apart. Any other component becomes contents with no plug-ins. */
+  private static Host.Contents contentsOf(ComponentObject object, boolean spout) {
+    if (object.is_set_shell()) {
+      Object shell = spout ? new ShellSpout(object.get_shell()) : new ShellBolt(object.get_shell());
+      return new Host.Contents(shell, ComponentKind.MULTILANG, List.of());
+    }
+    if (!object.is_set_serialized_java()) {
+      return new Host.Contents(object, ComponentKind.OPAQUE, List.of());
+    }
+    SerializedObject bytes = new SerializedObject(object.get_serialized_java());
+    return bytes.holds(Host.Contents.class) && bytes.deserialize() instanceof Host host
+        ? host.contents()
+        : new Host.Contents(bytes, ComponentKind.of(bytes), List.of());
   }
 
   public String id() {
@@ -75,7 +77,7 @@ public final class Component {
 
   /** Returns whether a host lies under some other wrapper, where no pass can reach it. */
   public boolean isHostedWithin() {
-    return hostedWithin;
+    return holds(Host.Contents.class);
   }
 
   /** Returns the topology's own record of the streams, inputs and parallelism. */
@@ -100,33 +102,21 @@ public final class Component {
 
   /** Returns whether the component is, wraps or holds an instance of a class. */
   public boolean holds(Class<?> type) {
-    return serialized().holds(type);
+    return serialized.holds(type);
   }
 
   /** Returns what our own bolts in this component need of its inputs. */
   public List<RequiredFields> requiredFields() {
-    return serialized().instancesOf(RequiredFields.class);
-  }
-
-  private SerializedObject serialized() {
-    Object component = contents.component();
-    return component instanceof SerializedObject bytes ? bytes : SerializedObject.of(component, id);
+    return serialized.instancesOf(RequiredFields.class);
   }
 
   /**
    * Returns whether the component itself has a type. This deserializes it, where that can be done.
    */
   public boolean is(Class<?> type) {
-    try {
-      Object component = contents.component();
-      return type.isInstance(
-          component instanceof SerializedObject bytes ? bytes.deserialize() : component);
-    } catch (RuntimeException e) {
-      if (e.getCause() instanceof ClassNotFoundException) {
-        return false;
-      }
-      throw e;
-    }
+    return contents.component() instanceof SerializedObject bytes
+        ? bytes.deserializeIfPossible().filter(type::isInstance).isPresent()
+        : type.isInstance(contents.component());
   }
 
   /** Leaves something for the host, in place of any earlier plug-in of its class. */

@@ -3,7 +3,6 @@ package io.stormtune.internal.plan;
 import java.util.Optional;
 import org.apache.storm.generated.Grouping;
 import org.apache.storm.grouping.CustomStreamGrouping;
-import org.apache.storm.utils.Utils;
 
 /**
  * One bolt's subscription to one stream.
@@ -23,14 +22,8 @@ public record Edge(String source, String stream, String target, Grouping groupin
     if (!grouping.is_set_custom_serialized()) {
       return Optional.empty();
     }
-    try {
-      return Optional.of(
-          Utils.javaDeserialize(grouping.get_custom_serialized(), CustomStreamGrouping.class));
-    } catch (RuntimeException e) {
-      if (e.getCause() instanceof ClassNotFoundException) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    return new SerializedObject(grouping.get_custom_serialized())
+        .deserializeIfPossible()
+        .map(CustomStreamGrouping.class::cast);
   }
 }

@@ -8,7 +8,9 @@ import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -33,12 +35,12 @@ public final class Serialization {
   public static void requireSerializable(Object object, String whatItIs) {
     Set<Object> holders = Collections.newSetFromMap(new IdentityHashMap<>());
     IOException failure = failureOf(object, holders);
-    if (failure instanceof NotSerializableException) {
-      String cause = describe(pathToFault(object, holders), failure.getMessage());
-      throw new IllegalArgumentException(whatItIs + " cannot be serialized: " + cause, failure);
-    }
     if (failure != null) {
-      throw new IllegalArgumentException(whatItIs + " cannot be serialized: " + failure, failure);
+      String cause =
+          failure instanceof NotSerializableException
+              ? describe(pathToFault(object, holders), failure.getMessage())
+              : failure.toString();
+      throw new IllegalArgumentException(whatItIs + " cannot be serialized: " + cause, failure);
     }
   }
 
@@ -82,10 +84,10 @@ public final class Serialization {
       return new ArrayList<>();
     }
     List<Field> fields = serializedFields(type.getSuperclass());
-    List.of(type.getDeclaredFields()).stream()
+    Arrays.stream(type.getDeclaredFields())
         .filter(f -> (f.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0)
         .filter(Field::trySetAccessible)
-        .sorted((a, b) -> a.getName().compareTo(b.getName()))
+        .sorted(Comparator.comparing(Field::getName))
         .forEach(fields::add);
     return fields;
   }

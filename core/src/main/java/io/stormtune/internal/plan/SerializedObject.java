@@ -10,6 +10,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -19,6 +20,7 @@ import org.apache.storm.utils.Utils;
 public final class SerializedObject implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** How a stream begins to describe a class: a tag, the name's length in two bytes, the name. */
   private static final ClassValue<String> DESCRIPTORS =
       new ClassValue<>() {
         @Override
@@ -85,6 +87,18 @@ public final class SerializedObject implements Serializable {
       return List.of(); // Only a worker can read it.
     }
     return found;
+  }
+
+  /** Returns a copy of the object, unless it needs a class that only a worker has. */
+  Optional<Object> deserializeIfPossible() {
+    try {
+      return Optional.of(deserialize());
+    } catch (RuntimeException e) {
+      if (e.getCause() instanceof ClassNotFoundException) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   Object deserialize() {
