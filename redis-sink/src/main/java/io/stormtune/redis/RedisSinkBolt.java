@@ -50,7 +50,10 @@ public final class RedisSinkBolt extends DestinationBolt {
   private final RedisEndpoint endpoint;
   private final RedisWriter writer;
   private final @Nullable RecordSettings record;
+
+  /** A field, because {@code TunedTopology} looks for it in the serialized bolt to check inputs. */
   private final @Nullable RequiredFields required;
+
   private final boolean noEviction;
 
   private RedisSinkBolt(Builder builder, BatchLimits limits) {
@@ -136,7 +139,11 @@ public final class RedisSinkBolt extends DestinationBolt {
 
   @Override
   public String toString() {
-    return "RedisSinkBolt." + (record == null ? "atLeastOnce" : record.mode()) + " to " + endpoint;
+    return "RedisSinkBolt." + modeOf(record) + " to " + endpoint;
+  }
+
+  private static String modeOf(@Nullable RecordSettings record) {
+    return record == null ? "atLeastOnce" : record.mode();
   }
 
   /** Builds a {@link RedisSinkBolt}. */
@@ -266,7 +273,7 @@ public final class RedisSinkBolt extends DestinationBolt {
         throw new IllegalArgumentException(
             "assumeNoEviction is for oncePerId and oncePerOffset; atLeastOnce keeps no record");
       }
-      String mode = record == null ? "atLeastOnce" : record.mode();
+      String mode = modeOf(record);
       modeBySetting.forEach((setting, suited) -> {
         if (!suited.equals(mode)) {
           throw new IllegalArgumentException(setting + " is for " + suited + ", not " + mode);

@@ -18,7 +18,7 @@ final class ClusterLocator implements ServerLocator {
 
   private final List<HostAndPort> seeds;
 
-  /** Whoever reaches one node over TLS by its name has certificates that name hosts. */
+  /** If a seed is reached over TLS by its name, the certificates name hosts and not addresses. */
   private final boolean needsHostNames;
 
   private final DiscoveryNodes discovery;
@@ -67,7 +67,8 @@ final class ClusterLocator implements ServerLocator {
         renamed.put(announced, named);
         primaryFirst.add(named);
       }
-      Arrays.fill(bySlot, integer(range.get(0)), integer(range.get(1)) + 1, primaryFirst.get(0));
+      Arrays.fill(
+          bySlot, integer(range.get(0)), integer(range.get(1)) + 1, primaryFirst.getFirst());
       nodes.addAll(primaryFirst);
     }
     discovery.replace(nodes);

@@ -5,9 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
-import java.util.Timer;
-import java.util.TimerTask;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.pool2.BaseKeyedPooledObjectFactory;
 import org.apache.commons.pool2.PooledObject;
 import org.apache.commons.pool2.impl.DefaultPooledObject;
@@ -38,7 +39,9 @@ final class ConnectionPool {
   private final ConnectionSettings settings;
   private final GenericKeyedObjectPool<HostAndPort, ServerConnection> pool;
   private final Set<ServerConnection> connections = ConcurrentHashMap.newKeySet();
-  private final Timer watchdog = new Timer("stormtune-redis-watchdog", true);
+  private final ScheduledExecutorService watchdog =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().name("stormtune-redis-watchdog").daemon().factory());
   private int users;
 
   ConnectionPool(ConnectionSettings settings, Duration longestIdleTime) {
@@ -53,16 +56,16 @@ final class ConnectionPool {
     config.setNumTestsPerEvictionRun(Integer.MAX_VALUE);
     config.setJmxEnabled(false);
     this.pool = new GenericKeyedObjectPool<>(new Factory(), config);
-    long period = Math.max(10, settings.timeoutMillis() / 4);
-    watchdog.schedule(new FreeStuckWrites(), period, period);
-    long idlePeriod = longestIdleTime.toMillis() / 4;
-    watchdog.schedule(new CloseIdleConnections(), idlePeriod, idlePeriod);
+    every(
+        Math.max(10, settings.timeoutMillis() / 4),
+        () -> connections.forEach(ServerConnection::closeIfStuck));
+    every(longestIdleTime.toMillis() / 4, this::closeIdleConnections);
   }
 
   static ConnectionPool share(ConnectionSettings settings) {
     synchronized (SHARED) {
       ConnectionPool shared =
-          SHARED.computeIfAbsent(settings, any -> new ConnectionPool(settings, LONGEST_IDLE_TIME));
+          SHARED.computeIfAbsent(settings, _ -> new ConnectionPool(settings, LONGEST_IDLE_TIME));
       shared.users++;
       return shared;
     }
@@ -75,7 +78,7 @@ final class ConnectionPool {
       }
       SHARED.remove(settings, this);
     }
-    watchdog.cancel();
+    watchdog.shutdown();
     pool.close();
     connections.forEach(ServerConnection::close);
   }
@@ -122,6 +125,19 @@ final class ConnectionPool {
     }
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Neither chore throws.
+  private void every(long millis, Runnable chore) {
+    watchdog.scheduleWithFixedDelay(chore, millis, millis, TimeUnit.MILLISECONDS);
+  }
+
+  private void closeIdleConnections() {
+    try {
+      pool.evict();
+    } catch (Exception e) {
+      LOG.debug("Could not close idle connections", e);
+    }
+  }
+
   private final class Factory extends BaseKeyedPooledObjectFactory<HostAndPort, ServerConnection> {
     @Override
     public ServerConnection create(HostAndPort node) {
@@ -142,7 +158,7 @@ final class ConnectionPool {
           pooled.getObject().ping();
         }
         return true;
-      } catch (RuntimeException e) {
+      } catch (RuntimeException _) {
         return false;
       }
     }
@@ -151,24 +167,6 @@ final class ConnectionPool {
     public void destroyObject(HostAndPort node, PooledObject<ServerConnection> pooled) {
       connections.remove(pooled.getObject());
       pooled.getObject().close();
-    }
-  }
-
-  private final class CloseIdleConnections extends TimerTask {
-    @Override
-    public void run() {
-      try {
-        pool.evict();
-      } catch (Exception e) {
-        LOG.debug("Could not close idle connections", e);
-      }
-    }
-  }
-
-  private final class FreeStuckWrites extends TimerTask {
-    @Override
-    public void run() {
-      connections.forEach(ServerConnection::closeIfStuck);
     }
   }
 }

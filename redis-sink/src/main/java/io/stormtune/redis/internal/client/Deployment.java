@@ -28,7 +28,7 @@ public record Deployment(
 
   ServerLocator locator(ConnectionPool pool) {
     return switch (kind) {
-      case STANDALONE -> new AddressLocator(addresses.get(0), pool, () -> clusterLocator(pool));
+      case STANDALONE -> new AddressLocator(addresses.getFirst(), pool, () -> clusterLocator(pool));
       case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings, pool);
       case CLUSTER -> clusterLocator(pool);
     };
@@ -41,7 +41,7 @@ public record Deployment(
   @Override
   public String toString() {
     return switch (kind) {
-      case STANDALONE -> "Redis at " + addresses.get(0);
+      case STANDALONE -> "Redis at " + addresses.getFirst();
       case SENTINEL -> "Redis primary " + primaryName + " behind sentinels " + addresses;
       case CLUSTER -> "Redis Cluster at " + addresses;
     };

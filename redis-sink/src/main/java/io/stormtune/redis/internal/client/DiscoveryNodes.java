@@ -26,7 +26,7 @@ final class DiscoveryNodes {
     for (HostAndPort node : List.copyOf(nodes)) {
       Command command = Command.of(question);
       Pipeline pipeline = new Pipeline().add(node, command);
-      pipeline.run(pool);
+      pipeline.run(pool, ReplicaWait.NONE);
       if (command.hasReply()) {
         prefer(node);
         return parser.apply(node, command.reply());
@@ -38,7 +38,7 @@ final class DiscoveryNodes {
 
   void prefer(HostAndPort node) {
     nodes.remove(node);
-    nodes.add(0, node);
+    nodes.addFirst(node);
   }
 
   void rotate() {

@@ -40,7 +40,7 @@ final class Handshake {
   private static Optional<String> roleOf(ServerConnection connection) {
     return connection
         .callIfAllowed("ROLE")
-        .map(reply -> Bytes.text(((List<?>) reply).get(0)))
+        .map(reply -> Bytes.text(((List<?>) reply).getFirst()))
         .or(() ->
             connection.callIfAllowed("HELLO", "2").flatMap(reply -> Replies.field(reply, "role")));
   }

@@ -22,7 +22,7 @@ public final class Pipeline {
       Comparator.comparingInt(HostAndPort::getPort).thenComparing(HostAndPort::getHost);
 
   private final Map<HostAndPort, List<Command>> commands = new TreeMap<>(BORROWING_ORDER);
-  private ReplicaWait replicas = ReplicaWait.NONE;
+
   private int size;
   private @Nullable String failure;
   private @Nullable String detour;
@@ -34,14 +34,9 @@ public final class Pipeline {
 
   public Pipeline addAll(HostAndPort node, List<Command> more) {
     if (!more.isEmpty()) {
-      commands.computeIfAbsent(node, any -> new ArrayList<>()).addAll(more);
+      commands.computeIfAbsent(node, _ -> new ArrayList<>()).addAll(more);
       size += more.size();
     }
-    return this;
-  }
-
-  Pipeline waitingFor(ReplicaWait wanted) {
-    replicas = wanted;
     return this;
   }
 
@@ -64,7 +59,7 @@ public final class Pipeline {
     return Optional.ofNullable(redirector);
   }
 
-  void run(ConnectionPool pool) {
+  void run(ConnectionPool pool, ReplicaWait replicas) {
     List<ServerConnection> sent = new ArrayList<>(commands.size());
     commands.forEach((node, list) -> {
       ServerConnection connection = null;
@@ -78,7 +73,7 @@ public final class Pipeline {
       }
     });
     for (ServerConnection connection : sent) {
-      if (receive(connection, commands.getOrDefault(connection.node, List.of()))) {
+      if (receive(connection, commands.getOrDefault(connection.node, List.of()), replicas)) {
         pool.giveBack(connection);
       } else {
         pool.distrust(connection.node, connection);
@@ -87,7 +82,7 @@ public final class Pipeline {
   }
 
   /** Reads the replies, and returns whether the server is well. */
-  private boolean receive(ServerConnection connection, List<Command> list) {
+  private boolean receive(ServerConnection connection, List<Command> list, ReplicaWait replicas) {
     boolean well = true;
     try {
       for (Command command : list) {

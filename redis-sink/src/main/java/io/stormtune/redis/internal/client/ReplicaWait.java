@@ -9,7 +9,7 @@ import java.util.function.Consumer;
  * @param errors told while too few have it
  */
 record ReplicaWait(int needed, Consumer<Throwable> errors) {
-  static final ReplicaWait NONE = new ReplicaWait(0, error -> {});
+  static final ReplicaWait NONE = new ReplicaWait(0, _ -> {});
 
   /**
    * Only the connection that wrote can wait, and giving it up means writing everything again. So it

@@ -32,11 +32,15 @@ public final class Routes {
     return bySlot[slot];
   }
 
+  public HostAndPort ownerOf(Bytes key) {
+    return bySlot[slotOf(key)];
+  }
+
   /** Returns the node in {@code ASK slot host:port}. With no host, it shares the sender's. */
   public HostAndPort redirectIn(String error, Bytes key) {
     HostAndPort node = HostAndPort.from(error.substring(error.lastIndexOf(' ') + 1));
     return node.getHost().isEmpty()
-        ? new HostAndPort(nodeOf(slotOf(key)).getHost(), node.getPort())
+        ? new HostAndPort(ownerOf(key).getHost(), node.getPort())
         : renamed.getOrDefault(node, node);
   }
 }

@@ -14,7 +14,7 @@ public final class RoutingClient {
   private final Deployment deployment;
   private final ConnectionPool pool;
   private final ServerLocator locator;
-  private final Consumer<Throwable> errors;
+  private final ReplicaWait replicas;
   private final ArgumentLimits argumentLimits;
   private int detours;
   private boolean cluster;
@@ -23,7 +23,7 @@ public final class RoutingClient {
     this.deployment = deployment;
     this.pool = ConnectionPool.share(deployment.connectionSettings());
     this.locator = deployment.locator(pool);
-    this.errors = errors;
+    this.replicas = new ReplicaWait(deployment.replicas(), errors);
     this.argumentLimits = new ArgumentLimits(pool);
   }
 
@@ -55,7 +55,7 @@ public final class RoutingClient {
     }
     Routes routes = routes();
     try {
-      return argumentLimits.refusal(routes.nodeOf(routes.slotOf(key)), length);
+      return argumentLimits.refusal(routes.ownerOf(key), length);
     } catch (RedisException e) {
       locator.failed();
       throw e;
@@ -64,12 +64,16 @@ public final class RoutingClient {
 
   /** Runs writes. They count as confirmed only once the replicas asked for have them too. */
   public void run(Pipeline pipeline) {
-    query(pipeline.waitingFor(new ReplicaWait(deployment.replicas(), errors)));
+    send(pipeline, replicas);
   }
 
   /** Runs commands that no ack depends on. */
   public void query(Pipeline pipeline) {
-    pipeline.run(pool);
+    send(pipeline, ReplicaWait.NONE);
+  }
+
+  private void send(Pipeline pipeline, ReplicaWait wait) {
+    pipeline.run(pool, wait);
     if (pipeline.failure().isPresent()) {
       locator.failed();
       argumentLimits.forget();
@@ -86,7 +90,7 @@ public final class RoutingClient {
     }
     detours = pipeline.detour().isPresent() ? detours + 1 : 0;
     Optional<String> failure =
-        pipeline.failure().or(() -> pipeline.detour().filter(any -> detours > MOST_DETOURS));
+        pipeline.failure().or(() -> pipeline.detour().filter(_ -> detours > MOST_DETOURS));
     if (failure.isPresent()) {
       detours = 0;
       throw new RedisException(failure.get());

@@ -16,7 +16,7 @@ final class SentinelLocator implements ServerLocator {
   private static final long TRUSTED_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final String primaryName;
-  private final ConnectionPool pool;
+  private final ConnectionPool toSentinels;
   private final ConnectionPool toPrimaries;
   private final DiscoveryNodes sentinels;
   private @Nullable Routes routes;
@@ -29,8 +29,8 @@ final class SentinelLocator implements ServerLocator {
       ConnectionPool toPrimaries) {
     this.toPrimaries = toPrimaries;
     this.primaryName = primaryName;
-    this.pool = ConnectionPool.share(settings);
-    this.sentinels = new DiscoveryNodes("sentinel for " + primaryName, addresses, pool);
+    this.toSentinels = ConnectionPool.share(settings);
+    this.sentinels = new DiscoveryNodes("sentinel for " + primaryName, addresses, toSentinels);
   }
 
   @Override
@@ -67,7 +67,7 @@ final class SentinelLocator implements ServerLocator {
 
   @Override
   public void close() {
-    pool.release();
+    toSentinels.release();
   }
 
   private static Routes parse(HostAndPort sentinel, Object reply) {

@@ -106,7 +106,7 @@ final class ServerConnection {
   Optional<Object> callIfAllowed(String... words) {
     try {
       return Optional.ofNullable(call(words));
-    } catch (JedisDataException e) {
+    } catch (JedisDataException _) {
       return Optional.empty();
     }
   }
@@ -134,7 +134,7 @@ final class ServerConnection {
       Protocol.read(in);
     } catch (JedisDataException e) {
       return Optional.ofNullable(e.getMessage());
-    } catch (IOException | JedisConnectionException expected) {
+    } catch (IOException | JedisConnectionException _) {
       // A server with no objection waits in silence for the rest.
     }
     return Optional.empty();
@@ -159,7 +159,7 @@ final class ServerConnection {
    */
   String describe(Exception failure) {
     String cause = stuck ? "Write timed out" : causeOf(failure);
-    return password == null || password.isEmpty() ? cause : cause.replace(password, "***");
+    return password == null ? cause : cause.replace(password, "***");
   }
 
   /** Returns whether the failure is that the other side has closed the connection. */

@@ -12,7 +12,7 @@ interface ServerLocator {
   Routes routes();
 
   /** Notes that a server has failed. */
-  default void failed() {}
+  void failed();
 
   /** Notes that this server has pointed elsewhere, so that it knows better than we do. */
   default void redirectedBy(HostAndPort node) {}

@@ -3,6 +3,7 @@ package io.stormtune.redis.internal.client;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Gatherers;
 import redis.clients.jedis.HostAndPort;
 
 /**
@@ -37,11 +38,10 @@ public final class SlotMover {
       return Optional.empty();
     }
     HostAndPort importer = routes.redirectIn(probe.error, new Bytes(Bytes.utf8(absent)));
-    List<Bytes> all = List.copyOf(keys);
-    for (int from = 0; from < all.size(); from += MOST_KEYS_A_COMMAND) {
+    for (List<Bytes> some :
+        keys.stream().gather(Gatherers.windowFixed(MOST_KEYS_A_COMMAND)).toList()) {
       Command migrate = migrateTo(importer, client.settings());
-      all.subList(from, Math.min(all.size(), from + MOST_KEYS_A_COMMAND))
-          .forEach(key -> migrate.words.add(key.data));
+      some.forEach(key -> migrate.words.add(key.data));
       client.query(new Pipeline().add(owner, migrate));
       if (migrate.outcome != Outcome.CONFIRMED) {
         // A server that does not know the command repeats its arguments, the password among them.

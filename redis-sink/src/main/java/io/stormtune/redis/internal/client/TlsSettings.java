@@ -107,7 +107,7 @@ public record TlsSettings(
       throws IOException, GeneralSecurityException {
     String wanted = "an unencrypted PKCS #8 key; make one with openssl pkcs8 -topk8 -nocrypt";
     return KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
-        .generatePrivate(new PKCS8EncodedKeySpec(blocks(file, "PRIVATE KEY", wanted).get(0)));
+        .generatePrivate(new PKCS8EncodedKeySpec(blocks(file, "PRIVATE KEY", wanted).getFirst()));
   }
 
   /** Returns the one or more blocks of a PEM file that have this label. */

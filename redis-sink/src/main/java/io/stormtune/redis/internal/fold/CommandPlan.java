@@ -38,7 +38,7 @@ public final class CommandPlan {
   private @Nullable KeyRun appendedTo;
 
   public CommandPlan(int expectedKeys) {
-    latest = new HashMap<>(expectedKeys + expectedKeys / 3 + 1);
+    latest = HashMap.newHashMap(expectedKeys);
   }
 
   /** Adds a write. Those of one tuple, known by its identity, must be added together. */
@@ -187,7 +187,7 @@ public final class CommandPlan {
     for (FoldedWrite folded = run.first; folded != null; folded = folded.next) {
       boolean alone = folded.write.alone;
       VersionedCall call =
-          alone ? new VersionedCall() : open.computeIfAbsent(slot, any -> new VersionedCall());
+          alone ? new VersionedCall() : open.computeIfAbsent(slot, _ -> new VersionedCall());
       call.carry(folded);
       if (alone || call.isFull()) {
         open.remove(slot, call);

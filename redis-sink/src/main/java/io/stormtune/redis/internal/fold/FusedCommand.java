@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Objects;
 
 /** A command that is being filled with folded writes. */
-public final class FusedCommand {
+final class FusedCommand {
   /** Keeps a fused command short enough that Redis's other clients never wait on it. */
-  public static final int MOST_ELEMENTS = 1_000;
+  private static final int MOST_ELEMENTS = 1_000;
 
   private static final byte[] MSET = Bytes.utf8("MSET");
 

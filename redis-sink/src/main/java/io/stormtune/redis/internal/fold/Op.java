@@ -4,8 +4,7 @@ import io.stormtune.redis.internal.client.Bytes;
 import org.jspecify.annotations.Nullable;
 
 /** The Redis commands that writes become, and how each may be combined with its like. */
-@SuppressWarnings(
-    "ImmutableEnumChecker") // Nothing writes to a word; a copy would cost each command.
+@SuppressWarnings("ImmutableEnumChecker") // Nothing writes to the arrays, and copies would be slow.
 public enum Op {
   SET(Fold.LAST, true),
   SET_NX(Fold.FIRST, false),

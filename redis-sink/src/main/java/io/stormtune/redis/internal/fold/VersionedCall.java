@@ -39,7 +39,7 @@ final class VersionedCall {
       arguments.add(Bytes.decimal(first.write.op == Op.SETIFNEWER ? 0 : to - from));
       carried.subList(from, to).forEach(folded -> folded.addArguments(arguments));
     }
-    boolean importing = carried.get(0).write.importer != null;
+    boolean importing = carried.getFirst().write.importer != null;
     Command command = SCRIPT.call(withSource, importing, keys, arguments);
     carried.forEach(folded -> folded.command = command);
     return command;

@@ -19,7 +19,7 @@ public final class Write {
   /** The field, member or bit offset, for commands that address a part of the key. */
   public final @Nullable Bytes member;
 
-  // The executor's thread fills in those of these that the command has.
+  // The executor's thread sets these, as far as the command has a use for them.
   public byte[] value = NO_VALUE;
   public List<byte[]> arguments = List.of();
 
@@ -65,7 +65,7 @@ public final class Write {
   boolean isCommandLike(Write other) {
     return op == Op.COMMAND
         && other.op == Op.COMMAND
-        && Arrays.equals(arguments.get(0), other.arguments.get(0));
+        && Arrays.equals(arguments.getFirst(), other.arguments.getFirst());
   }
 
   /** Returns the length of the longest word that is sent for this write. */

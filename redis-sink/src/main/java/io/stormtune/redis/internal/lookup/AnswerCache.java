@@ -15,8 +15,8 @@ final class AnswerCache {
   private static final int BYTES_AN_ENTRY = 100;
   private static final Map<List<Object>, AnswerCache> OPEN = new HashMap<>();
 
-  /** Weights are whole numbers, so an entry of the average size weighs more than 1. */
-  private static final int USUAL_WEIGHT = 16;
+  /** The least that an entry weighs. Weights are whole numbers, so 1 would round too coarsely. */
+  private static final int LEAST_WEIGHT = 16;
 
   private final List<Object> owner;
   private final Cache<Query, Answer> answers;
@@ -24,15 +24,15 @@ final class AnswerCache {
 
   private AnswerCache(List<Object> owner, CacheSettings settings, TaskClock clock) {
     this.owner = owner;
-    // One bound on weight holds two limits: an entry weighs its bytes, or one place if that is
-    // more.
+    // Caffeine has one bound, and we need two. The least weight limits the number of entries, and
+    // the weight of a byte limits their size.
     long entries = Math.min(settings.entries(), MOST_BYTES / BYTES_AN_ENTRY);
-    double weightOfAByte = (double) entries * USUAL_WEIGHT / MOST_BYTES;
+    double weightOfAByte = (double) entries * LEAST_WEIGHT / MOST_BYTES;
     this.answers =
         Caffeine.newBuilder()
-            .maximumWeight(entries * USUAL_WEIGHT)
-            .<Query, Answer>weigher((query, answer) ->
-                (int) Math.max(USUAL_WEIGHT, (BYTES_AN_ENTRY + answer.bytes()) * weightOfAByte))
+            .maximumWeight(entries * LEAST_WEIGHT)
+            .<Query, Answer>weigher((_, answer) ->
+                (int) Math.max(LEAST_WEIGHT, (BYTES_AN_ENTRY + answer.bytes()) * weightOfAByte))
             .expireAfterWrite(settings.greatestAge())
             .ticker(clock::nanoTime)
             .executor(Runnable::run)
@@ -45,8 +45,7 @@ final class AnswerCache {
         List.of(context.getStormId(), context.getThisWorkerPort(), context.getThisComponentId());
     synchronized (OPEN) {
       AnswerCache cache =
-          OPEN.computeIfAbsent(
-              owner, any -> new AnswerCache(owner, settings, TaskClock.of(context)));
+          OPEN.computeIfAbsent(owner, _ -> new AnswerCache(owner, settings, TaskClock.of(context)));
       cache.tasks++;
       return cache;
     }

@@ -13,7 +13,7 @@ public record CacheSettings(long entries, Duration greatestAge) implements Seria
       throw new IllegalArgumentException(
           "a cache's entries must be at least 1, but was " + entries);
     }
-    if (greatestAge.isNegative() || greatestAge.isZero()) {
+    if (!greatestAge.isPositive()) {
       throw new IllegalArgumentException(
           "a cache's greatest age must be positive, but was " + greatestAge);
     }

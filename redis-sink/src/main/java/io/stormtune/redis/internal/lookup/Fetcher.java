@@ -80,9 +80,8 @@ final class Fetcher {
 
   private static Request request(
       List<Answer> group, boolean checkMisses, Routes routes, Pipeline pipeline) {
-    Answer first = group.get(0);
-    HostAndPort node =
-        first.importer != null ? first.importer : routes.nodeOf(routes.slotOf(first.query.key));
+    Answer first = group.getFirst();
+    HostAndPort node = first.importer != null ? first.importer : routes.ownerOf(first.query.key);
     Command command = new Command(wordsOf(group));
     command.asking = first.importer != null;
     pipeline.add(node, command);
@@ -97,7 +96,7 @@ final class Fetcher {
   }
 
   private static List<byte[]> wordsOf(List<Answer> group) {
-    Query first = group.get(0).query;
+    Query first = group.getFirst().query;
     List<byte[]> words = new ArrayList<>(group.size() + 3);
     if (group.size() == 1) {
       words.add(first.verb.word());
@@ -142,12 +141,12 @@ final class Fetcher {
     List<Answer> group = request.group();
     Command command = request.command();
     if (group.size() == 1) {
-      group.get(0).reply(command.hasReply() ? command.reply() : null);
+      group.getFirst().reply(command.hasReply() ? command.reply() : null);
       return;
     }
     List<?> replies = (List<?>) command.reply();
     boolean believeNils =
-        group.get(0).query.verb != Verb.GET || areMisses(replies, request.check());
+        group.getFirst().query.verb != Verb.GET || areMisses(replies, request.check());
     for (int i = 0; i < group.size(); i++) {
       Answer answer = group.get(i);
       if (believeNils || replies.get(i) != null) {

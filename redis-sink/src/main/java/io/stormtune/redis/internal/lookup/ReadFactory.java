@@ -181,7 +181,7 @@ final class ReadFactory implements RedisReads {
 
   @Override
   public <T extends @Nullable Object> RedisRead<T> constant(T result) {
-    return Read.combining(List.of(), replies -> result);
+    return Read.combining(List.of(), _ -> result);
   }
 
   private static <T extends @Nullable Object> Read<T> read(

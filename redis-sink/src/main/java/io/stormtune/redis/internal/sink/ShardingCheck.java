@@ -1,5 +1,6 @@
 package io.stormtune.redis.internal.sink;
 
+import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.client.Command;
 import io.stormtune.redis.internal.client.Outcome;
 import io.stormtune.redis.internal.client.Pipeline;
@@ -19,7 +20,7 @@ import redis.clients.jedis.HostAndPort;
  * importance, and plain commands look for them.
  */
 public final class ShardingCheck {
-  /** Two shards have all of these on one of them once in two billion times. */
+  /** With two shards, the chance that all of them land on one is 1 in two billion. */
   private static final int PROBES = 32;
 
   private static final String SCRIPT =
@@ -45,7 +46,7 @@ public final class ShardingCheck {
     List<String> keys =
         Stream.generate(() -> "stormtune:probe:" + UUID.randomUUID()).limit(PROBES).toList();
     Command write = Command.of("EVAL", SCRIPT, Integer.toString(PROBES));
-    write.words.addAll(Command.of(keys.toArray(String[]::new)).words);
+    keys.forEach(key -> write.words.add(Bytes.utf8(key)));
     // Deleting a key tells whether it was there, and leaves nothing behind.
     List<Command> deletes = keys.stream().map(key -> Command.of("UNLINK", key)).toList();
     send(server, List.of(write));

@@ -72,7 +72,7 @@ public final class TupleWrites {
   /** Notes that Redis will never take this write. */
   public void refuse(Write write, String reason) {
     if (refusal == null) {
-      Object name = write.op == Op.COMMAND ? new Bytes(write.arguments.get(0)) : write.op;
+      Object name = write.op == Op.COMMAND ? new Bytes(write.arguments.getFirst()) : write.op;
       refusal = new RedisException("Redis refused " + name + " " + write.key + ": " + reason);
     }
   }
@@ -148,10 +148,10 @@ public final class TupleWrites {
   }
 
   void expireIn(Object key, Duration ttl) {
-    if (ttl.isNegative() || ttl.isZero()) {
-      add(Op.DEL, key);
-    } else {
+    if (ttl.isPositive()) {
       expireIn(Op.PEXPIRE, key, ttl);
+    } else {
+      add(Op.DEL, key);
     }
   }
 
@@ -164,7 +164,7 @@ public final class TupleWrites {
     List<Bytes> stated = keys.stream().map(TupleWrites::keyOf).toList();
     List<byte[]> copied = Stream.of(words).map(word -> Bytes.copyOf(word, "word")).toList();
     UsersCommands.check(stated, copied);
-    Write write = add(new Write(Op.COMMAND, stated.get(0), null));
+    Write write = add(new Write(Op.COMMAND, stated.getFirst(), null));
     write.statedKeys = stated;
     write.arguments = copied;
   }
@@ -218,7 +218,7 @@ public final class TupleWrites {
   }
 
   private static long positiveMillis(Duration ttl, String of) {
-    if (ttl.isNegative() || ttl.isZero()) {
+    if (!ttl.isPositive()) {
       throw new IllegalArgumentException("the TTL of " + of + " must be positive, but was " + ttl);
     }
     if (ttl.compareTo(LONGEST_TTL) > 0) {

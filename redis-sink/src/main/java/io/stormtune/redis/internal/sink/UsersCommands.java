@@ -25,7 +25,7 @@ final class UsersCommands {
     if (keys.isEmpty() || words.isEmpty()) {
       throw new IllegalArgumentException("sendCommand needs a command and at least one key");
     }
-    String name = Bytes.text(words.get(0)).toUpperCase(Locale.ROOT);
+    String name = Bytes.text(words.getFirst()).toUpperCase(Locale.ROOT);
     if (UNSHAREABLE.contains(name)) {
       throw new IllegalArgumentException(
           "sendCommand cannot send " + name + ", which blocks or changes a shared connection");

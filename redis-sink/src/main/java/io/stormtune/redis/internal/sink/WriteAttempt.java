@@ -98,9 +98,7 @@ final class WriteAttempt {
         unfinished.add(delivery);
       }
     }
-    for (int i = unfinished.size() - 1; i >= 0; i--) {
-      open.addFirst(unfinished.get(i));
-    }
+    unfinished.reversed().forEach(open::addFirst);
   }
 
   /** Moves the keys of versioned writes that met a moving slot to where they can be written. */
@@ -156,8 +154,7 @@ final class WriteAttempt {
   }
 
   private CommandPlan planFor(Write write) {
-    HostAndPort node =
-        write.importer != null ? write.importer : routes.nodeOf(routes.slotOf(write.key));
+    HostAndPort node = write.importer != null ? write.importer : routes.ownerOf(write.key);
     CommandPlan plan = plans.get(node);
     if (plan == null) {
       plan = new CommandPlan(open.size() + 1);
