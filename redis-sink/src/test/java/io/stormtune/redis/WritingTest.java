@@ -1,18 +1,21 @@
 package io.stormtune.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Histogram;
 import com.codahale.metrics.Timer;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
@@ -49,6 +52,27 @@ class WritingTest extends WithRedis {
 
     assertThat(redis.get("k")).isEqualTo("v");
     assertThat(task.harness().acked()).containsExactly(tuple);
+  }
+
+  @InEveryMode
+  void aRefusedCallWritesNothingEvenIfTheWriterGoesOn(Mode mode) {
+    List<Consumer<RedisWrites>> refused =
+        List.of(
+            writes -> writes.hset("hash", "f", null),
+            writes -> writes.hsetnx("hash", "g", null),
+            writes -> writes.hincrByFloat("hash", "h", Double.NaN),
+            writes -> writes.hsetIfNewer("hash", Collections.singletonMap("i", null), 1),
+            writes -> writes.incrByFloat("number", Double.NaN),
+            writes -> writes.zadd("scores", Double.NaN, "a"),
+            writes -> writes.zincrby("scores", Double.NaN, "b"));
+    try (SinkTask task = SinkTask.start(mode.to(server))) {
+      task.write(writes -> {
+        refused.forEach(call -> assertThatThrownBy(() -> call.accept(writes)));
+        writes.set("k", "v");
+      });
+    }
+    assertThat(redis.get("k")).isEqualTo("v");
+    assertThat(redis.exists("hash", "number", "scores")).isZero();
   }
 
   @InEveryMode

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The writes of one tuple, in order. Arguments that Redis would always refuse are refused here, so
  * that they never spoil a command that is shared with other tuples. Keys, members and values arrive
  * as {@code String} or {@code byte[]}.
+ *
+ * <p>A write is added only after its arguments are checked, since the writer may catch the refusal.
  */
 public final class TupleWrites {
   /** Redis adds a TTL to the time, and refuses one with which that would overflow. */
@@ -109,6 +111,21 @@ public final class TupleWrites {
     return write;
   }
 
+  Write addField(Op op, Object key, Object field, Object value) {
+    byte[] bytes = Bytes.copyOf(value, "value");
+    Write write = add(op, key, field);
+    write.value = bytes;
+    return write;
+  }
+
+  void addReal(Op op, Object key, double real) {
+    add(op, key).real = real;
+  }
+
+  void addReal(Op op, Object key, Object member, double real) {
+    add(op, key, member).real = real;
+  }
+
   void addEach(Op op, Object key, Object[] members) {
     for (Object member : members) {
       add(op, key, member);
@@ -140,11 +157,8 @@ public final class TupleWrites {
   }
 
   void setFieldsIfNewer(Object key, Map<?, ?> fields, long version) {
-    fields.forEach((field, value) -> {
-      Write write = add(Op.HSETIFNEWER, key, field);
-      write.value = Bytes.copyOf(value, "value");
-      compareVersions(write, version);
-    });
+    fields.forEach(
+        (field, value) -> compareVersions(addField(Op.HSETIFNEWER, key, field, value), version));
   }
 
   void expireIn(Object key, Duration ttl) {

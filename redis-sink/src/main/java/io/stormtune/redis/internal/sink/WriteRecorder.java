@@ -1,7 +1,6 @@
 package io.stormtune.redis.internal.sink;
 
 import io.stormtune.redis.RedisWrites;
-import io.stormtune.redis.internal.client.Bytes;
 import io.stormtune.redis.internal.fold.ListTrim;
 import io.stormtune.redis.internal.fold.Op;
 import io.stormtune.redis.internal.fold.Write;
@@ -83,22 +82,22 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
 
   @Override
   public void incrByFloat(String key, double increment) {
-    writes.add(Op.INCRBYFLOAT, key).real = finite(increment);
+    writes.addReal(Op.INCRBYFLOAT, key, finite(increment));
   }
 
   @Override
   public void incrByFloat(byte[] key, double increment) {
-    writes.add(Op.INCRBYFLOAT, key).real = finite(increment);
+    writes.addReal(Op.INCRBYFLOAT, key, finite(increment));
   }
 
   @Override
   public void hset(String key, String field, String value) {
-    writes.add(Op.HSET, key, field).value = Bytes.copyOf(value, "value");
+    writes.addField(Op.HSET, key, field, value);
   }
 
   @Override
   public void hset(byte[] key, byte[] field, byte[] value) {
-    writes.add(Op.HSET, key, field).value = Bytes.copyOf(value, "value");
+    writes.addField(Op.HSET, key, field, value);
   }
 
   @Override
@@ -133,12 +132,12 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
 
   @Override
   public void hincrByFloat(String key, String field, double increment) {
-    writes.add(Op.HINCRBYFLOAT, key, field).real = finite(increment);
+    writes.addReal(Op.HINCRBYFLOAT, key, field, finite(increment));
   }
 
   @Override
   public void hincrByFloat(byte[] key, byte[] field, double increment) {
-    writes.add(Op.HINCRBYFLOAT, key, field).real = finite(increment);
+    writes.addReal(Op.HINCRBYFLOAT, key, field, finite(increment));
   }
 
   @Override
@@ -163,22 +162,22 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
 
   @Override
   public void zadd(String key, double score, String member) {
-    writes.add(Op.ZADD, key, member).real = score(score);
+    writes.addReal(Op.ZADD, key, member, score(score));
   }
 
   @Override
   public void zadd(byte[] key, double score, byte[] member) {
-    writes.add(Op.ZADD, key, member).real = score(score);
+    writes.addReal(Op.ZADD, key, member, score(score));
   }
 
   @Override
   public void zincrby(String key, double increment, String member) {
-    writes.add(Op.ZINCRBY, key, member).real = finite(increment);
+    writes.addReal(Op.ZINCRBY, key, member, finite(increment));
   }
 
   @Override
   public void zincrby(byte[] key, double increment, byte[] member) {
-    writes.add(Op.ZINCRBY, key, member).real = finite(increment);
+    writes.addReal(Op.ZINCRBY, key, member, finite(increment));
   }
 
   @Override
@@ -333,42 +332,42 @@ record WriteRecorder(TupleWrites writes) implements RedisWrites {
 
   @Override
   public void hsetnx(String key, String field, String value) {
-    writes.add(Op.HSETNX, key, field).value = Bytes.copyOf(value, "value");
+    writes.addField(Op.HSETNX, key, field, value);
   }
 
   @Override
   public void hsetnx(byte[] key, byte[] field, byte[] value) {
-    writes.add(Op.HSETNX, key, field).value = Bytes.copyOf(value, "value");
+    writes.addField(Op.HSETNX, key, field, value);
   }
 
   @Override
   public void zaddNx(String key, double score, String member) {
-    writes.add(Op.ZADD_NX, key, member).real = score(score);
+    writes.addReal(Op.ZADD_NX, key, member, score(score));
   }
 
   @Override
   public void zaddNx(byte[] key, double score, byte[] member) {
-    writes.add(Op.ZADD_NX, key, member).real = score(score);
+    writes.addReal(Op.ZADD_NX, key, member, score(score));
   }
 
   @Override
   public void zaddGt(String key, double score, String member) {
-    writes.add(Op.ZADD_GT, key, member).real = score(score);
+    writes.addReal(Op.ZADD_GT, key, member, score(score));
   }
 
   @Override
   public void zaddGt(byte[] key, double score, byte[] member) {
-    writes.add(Op.ZADD_GT, key, member).real = score(score);
+    writes.addReal(Op.ZADD_GT, key, member, score(score));
   }
 
   @Override
   public void zaddLt(String key, double score, String member) {
-    writes.add(Op.ZADD_LT, key, member).real = score(score);
+    writes.addReal(Op.ZADD_LT, key, member, score(score));
   }
 
   @Override
   public void zaddLt(byte[] key, double score, byte[] member) {
-    writes.add(Op.ZADD_LT, key, member).real = score(score);
+    writes.addReal(Op.ZADD_LT, key, member, score(score));
   }
 
   @Override
