@@ -116,7 +116,7 @@ public final class RedisEndpoint implements Serializable {
     private Duration connectTimeout = Duration.ofSeconds(2);
     private Duration timeout = Duration.ofSeconds(5);
     private int poolSize = 64;
-    private int replicas;
+    private @Nullable Integer replicas;
 
     private Builder(Kind kind, List<HostAndPort> addresses, String primaryName) {
       this.kind = kind;
@@ -195,7 +195,13 @@ public final class RedisEndpoint implements Serializable {
       return this;
     }
 
-    /** Acks a tuple only once this many replicas have its writes too, so a failover keeps them. */
+    /**
+     * Acks a tuple only once this many replicas have its writes too, so a failover keeps them.
+     *
+     * <p>By default, a primary behind Sentinel or in a Cluster is waited for until one replica has
+     * them, as long as it has a replica and allows {@code INFO} and {@code WAIT}. A count that is
+     * set here holds even when the replicas are gone. With 0, a failover can lose acked writes.
+     */
     public Builder waitForReplicas(int count) {
       replicas = count;
       return this;
@@ -211,7 +217,9 @@ public final class RedisEndpoint implements Serializable {
       JedisVersion.requireSupported();
       require(database >= 0, "database must not be negative, but was " + database);
       require(poolSize >= 1, "poolSize must be at least 1, but was " + poolSize);
-      require(replicas >= 0, "waitForReplicas must not be negative, but was " + replicas);
+      require(
+          replicas == null || replicas >= 0,
+          "waitForReplicas must not be negative, but was " + replicas);
       require(user == null || password != null, "a user needs a password");
       require(
           sentinelUser == null || sentinelPassword != null,

@@ -42,8 +42,17 @@ class SentinelTest {
 
   @InEveryMode
   void anAckWaitsForTheReplica(Mode mode) {
+    assertWaitsForTheReplica(mode.to(Endpoints.of(redis).waitForReplicas(1).build()));
+  }
+
+  @InEveryMode
+  void anAckWaitsForTheReplicaByDefault(Mode mode) {
+    assertWaitsForTheReplica(mode.to(Endpoints.of(redis).build()));
+  }
+
+  private static void assertWaitsForTheReplica(RedisSinkBolt.Builder sink) {
     RedisServer replica = redis.replica();
-    try (SinkTask task = SinkTask.start(mode.to(Endpoints.of(redis).waitForReplicas(1).build()))) {
+    try (SinkTask task = SinkTask.start(sink)) {
       replica.freeze();
       task.send(COUNT);
       try {

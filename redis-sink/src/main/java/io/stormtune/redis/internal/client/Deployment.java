@@ -2,6 +2,8 @@ package io.stormtune.redis.internal.client;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.HostAndPort;
 
 /**
@@ -9,7 +11,7 @@ import redis.clients.jedis.HostAndPort;
  *
  * @param addresses of the one server, the sentinels, or some nodes of the Cluster
  * @param primaryName the name by which sentinels know the primary; otherwise empty
- * @param replicas how many must have a write before it counts as confirmed
+ * @param replicas how many must have a write before it counts as confirmed; null for the default
  */
 public record Deployment(
     Kind kind,
@@ -17,7 +19,7 @@ public record Deployment(
     String primaryName,
     ConnectionSettings connectionSettings,
     ConnectionSettings sentinelSettings,
-    int replicas)
+    @Nullable Integer replicas)
     implements Serializable {
   /** How the servers are found. */
   public enum Kind {
@@ -32,6 +34,14 @@ public record Deployment(
       case SENTINEL -> new SentinelLocator(primaryName, addresses, sentinelSettings, pool);
       case CLUSTER -> clusterLocator(pool);
     };
+  }
+
+  /** By default, writes wait for a replica where a failover would promote one. */
+  ReplicaWait replicaWait(boolean cluster, Consumer<Throwable> errors) {
+    if (replicas != null) {
+      return new ReplicaWait(replicas, false, errors);
+    }
+    return cluster || kind == Kind.SENTINEL ? new ReplicaWait(1, true, errors) : ReplicaWait.NONE;
   }
 
   private ServerLocator clusterLocator(ConnectionPool pool) {

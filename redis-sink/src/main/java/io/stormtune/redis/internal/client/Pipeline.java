@@ -60,20 +60,22 @@ public final class Pipeline {
   }
 
   void run(ConnectionPool pool, ReplicaWait replicas) {
-    List<ServerConnection> sent = new ArrayList<>(commands.size());
+    List<Sent> sent = new ArrayList<>(commands.size());
     commands.forEach((node, list) -> {
       ServerConnection connection = null;
       try {
         connection = pool.borrow(node);
+        ReplicaWait wait = replicas.on(connection);
         connection.send(list);
-        sent.add(connection);
+        sent.add(new Sent(connection, list, wait));
       } catch (RuntimeException e) {
         fail(node, connection == null ? ServerConnection.causeOf(e) : connection.describe(e));
         pool.distrust(node, connection);
       }
     });
-    for (ServerConnection connection : sent) {
-      if (receive(connection, commands.getOrDefault(connection.node, List.of()), replicas)) {
+    for (Sent part : sent) {
+      ServerConnection connection = part.connection();
+      if (receive(connection, part.commands(), part.replicas())) {
         pool.giveBack(connection);
       } else {
         pool.distrust(connection.node, connection);
@@ -122,4 +124,7 @@ public final class Pipeline {
       failure = RedisException.describe(node, cause);
     }
   }
+
+  /** One server's commands, whose replies are still to be read. */
+  private record Sent(ServerConnection connection, List<Command> commands, ReplicaWait replicas) {}
 }

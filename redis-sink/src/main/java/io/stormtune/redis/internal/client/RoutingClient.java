@@ -14,7 +14,7 @@ public final class RoutingClient {
   private final Deployment deployment;
   private final ConnectionPool pool;
   private final ServerLocator locator;
-  private final ReplicaWait replicas;
+  private final Consumer<Throwable> errors;
   private final ArgumentLimits argumentLimits;
   private int detours;
   private boolean cluster;
@@ -23,7 +23,7 @@ public final class RoutingClient {
     this.deployment = deployment;
     this.pool = ConnectionPool.share(deployment.connectionSettings());
     this.locator = deployment.locator(pool);
-    this.replicas = new ReplicaWait(deployment.replicas(), errors);
+    this.errors = errors;
     this.argumentLimits = new ArgumentLimits(pool);
   }
 
@@ -64,7 +64,7 @@ public final class RoutingClient {
 
   /** Runs writes. They count as confirmed only once the replicas asked for have them too. */
   public void run(Pipeline pipeline) {
-    send(pipeline, replicas);
+    send(pipeline, deployment.replicaWait(cluster, errors));
   }
 
   /** Runs commands that no ack depends on. */

@@ -30,6 +30,7 @@ import redis.clients.jedis.util.RedisOutputStream;
  */
 final class ServerConnection {
   private static final int BUFFER_BYTES = 64 << 10;
+  private static final long REPLICAS_TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final Command ASKING = Command.of("ASKING");
 
   final HostAndPort node;
@@ -43,6 +44,8 @@ final class ServerConnection {
   private volatile @Nullable Long writingSince;
 
   private volatile boolean stuck;
+  private boolean hasReplica;
+  private long replicasTrustedUntil = System.nanoTime();
 
   ServerConnection(HostAndPort node, ConnectionSettings settings) {
     this.node = node;
@@ -120,6 +123,21 @@ final class ServerConnection {
         throw e;
       }
     }
+  }
+
+  /**
+   * Returns whether a replica follows the server, as of a second ago at most. A server that denies
+   * {@code INFO} or {@code WAIT} counts as having none.
+   */
+  boolean hasReplicaToWaitFor() {
+    long now = System.nanoTime();
+    if (now - replicasTrustedUntil >= 0) {
+      hasReplica =
+          callIfAllowed("INFO", "replication").map(Bytes::text).orElse("").contains("state=online")
+              && callIfAllowed("WAIT", "0", "1").isPresent();
+      replicasTrustedUntil = now + REPLICAS_TRUSTED_NANOS;
+    }
+    return hasReplica;
   }
 
   /**
