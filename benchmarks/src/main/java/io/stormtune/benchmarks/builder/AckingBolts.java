@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.WorkBolt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

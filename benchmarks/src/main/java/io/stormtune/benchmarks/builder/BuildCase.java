@@ -3,6 +3,7 @@ package io.stormtune.benchmarks.builder;
 import io.stormtune.benchmarks.Load;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.topology.TunedTopology;
 import io.stormtune.topology.TunedTopologyBuilder;
 import java.util.Map;
@@ -19,13 +20,14 @@ final class BuildCase {
 
   private BuildCase() {}
 
-  static void run() throws Exception {
+  /** A build is so short that each round has five. */
+  static void run(int roundCount) throws Exception {
     Table table = new Table("Building a chain of bolts (ms)", "bolts", "tasks each", THEIRS, OURS);
     try (Load load = Load.of(WorkBolt.FIELDS, n -> new Values(n))) {
       for (int[] shape : new int[][] {{20, 100}, {200, 10}, {2_000, 1}}) {
         Rounds<Double> rounds =
             Rounds.run(
-                15,
+                5 * roundCount,
                 Map.of(
                     THEIRS, () -> millis(() -> plain(load.spout(), shape[0], shape[1])),
                     OURS, () -> millis(() -> tuned(load.spout(), shape[0], shape[1]))));

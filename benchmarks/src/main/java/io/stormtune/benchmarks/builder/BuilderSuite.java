@@ -13,25 +13,25 @@ public final class BuilderSuite {
   public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
     LocalStorm storm = LocalStorm.start();
-    WaitCases waits = new WaitCases(storm, options.quick());
-    OverloadCases overloads = new OverloadCases(storm, options.quick());
+    WaitCases waits = new WaitCases(storm, options);
+    OverloadCases overloads = new OverloadCases(storm, options);
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();
     cases.put("wait", waits::plain);
     cases.put("stalls", waits::stalls);
     cases.put("workers", waits::twoWorkers);
     cases.put("sink", waits::withSink);
-    boolean quick = options.quick();
-    cases.put("slow-worker", () -> SlowWorkerCase.compare(storm, quick));
-    cases.put("quiet-remote", () -> QuietCase.compare(storm, Senders.IN_OTHER_WORKERS, quick));
-    cases.put("quiet-unwrapped", () -> QuietCase.compare(storm, Senders.NOT_WRAPPED, quick));
+    int rounds = options.rounds(1);
+    cases.put("slow-worker", () -> SlowWorkerCase.compare(storm, rounds));
+    cases.put("quiet-remote", () -> QuietCase.compare(storm, Senders.IN_OTHER_WORKERS, rounds));
+    cases.put("quiet-unwrapped", () -> QuietCase.compare(storm, Senders.NOT_WRAPPED, rounds));
     for (HardCase each : HardCase.values()) {
       cases.put(each.caseName(), () -> overloads.besideFixedLimits(each));
     }
     cases.put("timeouts", overloads::timeouts);
     cases.put("slowdown", overloads::slowdown);
-    cases.putAll(new ThroughputCases(storm, options.quick()).cases());
-    cases.put("build", BuildCase::run);
+    cases.putAll(new ThroughputCases(storm, options).cases());
+    cases.put("build", () -> BuildCase.run(options.rounds(3)));
     options.runAndExit(cases, "wait", "chain");
   }
 }

@@ -1,14 +1,15 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.topology.TunedTopology;
 import io.stormtune.topology.TunedTopologyBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.BoltDeclarer;
@@ -35,19 +36,19 @@ enum Contestant {
     R run(Contestant contestant) throws Exception;
   }
 
-  /** Three, unless the system property {@code rounds} says otherwise. */
-  static int rounds(boolean quick) {
-    return Integer.getInteger("rounds", quick ? 1 : 3);
+  /** Lets them take turns. */
+  static <R> Rounds<R> compare(int rounds, List<Contestant> contestants, Trial<R> trial)
+      throws Exception {
+    return Rounds.run(rounds, runs(contestants, trial));
   }
 
   /** The system property {@code rows} picks, by a pattern, those that run beside the builder. */
-  static <R> Rounds<R> compare(int rounds, List<Contestant> contestants, Trial<R> trial)
-      throws Exception {
+  static <R> Map<String, Callable<R>> runs(List<Contestant> contestants, Trial<R> trial) {
     Map<String, Callable<R>> runs = new LinkedHashMap<>();
-    contestants.forEach(contestant -> runs.put(contestant.label, () -> trial.run(contestant)));
-    Pattern rows = Pattern.compile(System.getProperty("rows", ""));
-    runs.keySet().removeIf(label -> !label.equals(BUILDER.label) && !rows.matcher(label).find());
-    return Rounds.run(rounds, runs);
+    contestants.stream()
+        .filter(each -> each == BUILDER || Options.wantsRow(each.label))
+        .forEach(each -> runs.put(each.label, () -> trial.run(each)));
+    return runs;
   }
 
   String label() {
@@ -79,10 +80,11 @@ enum Contestant {
       config.setMaxSpoutPending(1_000);
     }
     config.putAll(given);
+    String name = name().toLowerCase(Locale.ROOT);
     if (this == DEFAULTS || this == HAND_TUNED) {
-      return storm.submit("workload", config, topology);
+      return storm.submit(name, config, topology);
     }
-    TunedTopologyBuilder builder = TunedTopology.of("workload", topology, config);
+    TunedTopologyBuilder builder = TunedTopology.of(name, topology, config);
     TunedTopology tuned = (this == PACKED ? builder.packed() : builder).build();
     return storm.submit(tuned.name(), tuned.config(), tuned.stormTopology());
   }

@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.builder;
 
 import io.stormtune.benchmarks.Load;
+import io.stormtune.benchmarks.WorkBolt;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.storm.topology.TopologyBuilder;

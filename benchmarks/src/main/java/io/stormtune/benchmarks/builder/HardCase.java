@@ -1,6 +1,8 @@
 package io.stormtune.benchmarks.builder;
 
 import io.stormtune.batch.BatchingBolt;
+import io.stormtune.benchmarks.Shared;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.redis.RedisSinkBolt;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.RedisServer;
@@ -71,6 +73,14 @@ enum HardCase {
     return fixedLimits.clone();
   }
 
+  /** Returns whether the bolt leaves the cores idle, and the cluster has slots for every limit. */
+  boolean limitsCanRunAtOnce() {
+    return switch (this) {
+      case STORE_STALL, SLOW_POOL, POOL_OUTAGE, SLOW_KEYS, MISSING_ACKS -> true;
+      case FROZEN_REDIS, TICKS, SLOW_START, MANY_SPOUTS -> false;
+    };
+  }
+
   /** Runs the case under a fixed limit, or with 0 under the adaptive one. */
   Outcome run(LocalStorm storm, int fixedLimit) throws Exception {
     Source source = new Source(payloadBytes, this == MISSING_ACKS ? 2_000 : 1e9, TIMEOUT);
@@ -79,7 +89,9 @@ enum HardCase {
       TunedTopologyBuilder builder = declare(shared, redis).messageTimeout(TIMEOUT);
       TunedTopology topology =
           (fixedLimit == 0 ? builder : builder.maxSpoutPending(fixedLimit)).build();
-      try (var _ = storm.submit(topology.name(), topology.config(), topology.stormTopology())) {
+      try (var _ =
+          storm.submit(
+              topology.name() + "-" + fixedLimit, topology.config(), topology.stormTopology())) {
         source.awaitSecond(WARM_UP_SECONDS);
         long before = source.acked();
         if (redis != null) {

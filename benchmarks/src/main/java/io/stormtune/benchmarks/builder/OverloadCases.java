@@ -1,25 +1,35 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
+import io.stormtune.benchmarks.Shared;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
+import io.stormtune.benchmarks.builder.HardCase.Outcome;
 import io.stormtune.testbed.LocalStorm;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.topology.TopologyBuilder;
 
 /** An endless spout into slow bolts. They only sleep, so one round tells all. */
 final class OverloadCases {
+  private static final String ADAPTIVE = "adaptive";
+
   private record Overload(double share, long failed) {}
 
   private record Recovery(double start, double slowShare, double recovery, long failed) {}
 
   private final LocalStorm storm;
   private final boolean quick;
+  private final int roundCount;
 
-  OverloadCases(LocalStorm storm, boolean quick) {
+  OverloadCases(LocalStorm storm, Options options) {
     this.storm = storm;
-    this.quick = quick;
+    this.quick = options.quick();
+    this.roundCount = options.rounds(1);
   }
 
   void besideFixedLimits(HardCase workload) throws Exception {
@@ -31,27 +41,34 @@ final class OverloadCases {
             "timeouts",
             "most in flight",
             "ours over this");
-    HardCase.Outcome ours = workload.run(storm, 0);
-    addRow(table, "adaptive", ours, ours);
+    Map<String, Callable<Outcome>> runs = new LinkedHashMap<>();
+    runs.put(ADAPTIVE, () -> workload.run(storm, 0));
     for (int limit : workload.fixedLimits()) {
-      addRow(
-          table,
+      runs.put(
           limit == Integer.MAX_VALUE ? "none" : "%,d".formatted(limit),
-          workload.run(storm, limit),
-          ours);
+          () -> workload.run(storm, limit));
+    }
+    Rounds<Outcome> rounds =
+        workload.limitsCanRunAtOnce()
+            ? Rounds.runAtOnce(roundCount, runs)
+            : Rounds.run(roundCount, runs);
+    for (String name : rounds.names()) {
+      double perSecond = rounds.median(name, Outcome::ackedPerSecond);
+      table.row(
+          name,
+          perSecond,
+          (long) rounds.median(name, Outcome::timedOut),
+          (long) rounds.median(name, Outcome::peakInFlight),
+          Table.times(rounds.median(ADAPTIVE, Outcome::ackedPerSecond) / perSecond));
     }
     table.print();
   }
 
-  private static void addRow(
-      Table table, String limit, HardCase.Outcome its, HardCase.Outcome ours) {
-    String ratio = Table.times(ours.ackedPerSecond() / its.ackedPerSecond());
-    table.row(limit, its.ackedPerSecond(), its.timedOut(), its.peakInFlight(), ratio);
-  }
-
   void timeouts() throws Exception {
     Duration window = Duration.ofSeconds(quick ? 10 : 120);
-    Rounds<Overload> rounds = Contestant.compare(1, Contestant.ALL, each -> overload(each, window));
+    Rounds<Overload> rounds =
+        Rounds.runAtOnce(
+            roundCount, Contestant.runs(Contestant.ALL, each -> overload(each, window)));
     Table table =
         new Table(
             "An endless spout into two tasks that take 100 ms, for " + window.toSeconds() + " s",
@@ -80,7 +97,8 @@ final class OverloadCases {
   }
 
   void slowdown() throws Exception {
-    Rounds<Recovery> rounds = Contestant.compare(1, Contestant.ALL, this::recovery);
+    Rounds<Recovery> rounds =
+        Rounds.runAtOnce(roundCount, Contestant.runs(Contestant.ALL, this::recovery));
     Table table =
         new Table(
             "Ten tasks that take 10 ms slow down tenfold for 20 s (full is 90% of capacity)",

@@ -1,7 +1,10 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.Arrivals;
 import io.stormtune.benchmarks.Rounds;
+import io.stormtune.benchmarks.Shared;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.testbed.LocalStorm;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +28,10 @@ final class QuietCase {
 
   private QuietCase() {}
 
-  static void compare(LocalStorm storm, Senders senders, boolean quick) throws Exception {
+  static void compare(LocalStorm storm, Senders senders, int roundCount) throws Exception {
     Rounds<Double> rounds =
         Contestant.compare(
-            Contestant.rounds(quick),
+            roundCount,
             List.of(Contestant.DEFAULTS, Contestant.BUILDER, Contestant.PACKED),
             each -> run(storm, each, senders).waitMillis(0.5));
     Table table = new Table("One tuple every 2 s over four hops: " + senders, "", "median ms");

@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.Shared;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;

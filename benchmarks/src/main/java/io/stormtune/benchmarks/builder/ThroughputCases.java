@@ -6,6 +6,7 @@ import static io.stormtune.benchmarks.builder.Contestant.DEFAULTS;
 import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.benchmarks.builder.Flood.Flow;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.LoopbackProxy;
@@ -33,10 +34,12 @@ final class ThroughputCases {
 
   private final LocalStorm storm;
   private final boolean quick;
+  private final int roundCount;
 
-  ThroughputCases(LocalStorm storm, boolean quick) {
+  ThroughputCases(LocalStorm storm, Options options) {
     this.storm = storm;
-    this.quick = quick;
+    this.quick = options.quick();
+    this.roundCount = options.rounds(1);
   }
 
   Map<String, Options.Case> cases() {
@@ -136,7 +139,7 @@ final class ThroughputCases {
     runs.put(
         "with no pending limit",
         chainWith(Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, Integer.MAX_VALUE)));
-    print("Three trivial bolts, without one default", Rounds.run(Contestant.rounds(quick), runs));
+    print("Three trivial bolts, without one default", Rounds.run(roundCount, runs));
   }
 
   private Callable<Flow> chainWith(Map<String, Object> config) {
@@ -152,8 +155,7 @@ final class ThroughputCases {
 
   private void compare(Workload workload, List<Contestant> contestants) throws Exception {
     print(
-        workload.title(),
-        Contestant.compare(Contestant.rounds(quick), contestants, each -> run(each, workload)));
+        workload.title(), Contestant.compare(roundCount, contestants, each -> run(each, workload)));
   }
 
   private static void print(String title, Rounds<Flow> rounds) {

@@ -1,7 +1,11 @@
 package io.stormtune.benchmarks.builder;
 
+import io.stormtune.benchmarks.Arrivals;
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
+import io.stormtune.benchmarks.Shared;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.redis.RedisSinkBolt;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.LoopbackProxy;
@@ -23,10 +27,12 @@ final class WaitCases {
 
   private final LocalStorm storm;
   private final boolean quick;
+  private final int roundCount;
 
-  WaitCases(LocalStorm storm, boolean quick) {
+  WaitCases(LocalStorm storm, Options options) {
     this.storm = storm;
-    this.quick = quick;
+    this.quick = options.quick();
+    this.roundCount = options.rounds(1);
   }
 
   void plain() throws Exception {
@@ -75,8 +81,7 @@ final class WaitCases {
     List<Contestant> contestants =
         quick ? List.of(Contestant.DEFAULTS, Contestant.BUILDER) : Contestant.ALL;
     Rounds<Result> rounds =
-        Contestant.compare(
-            Contestant.rounds(quick), contestants, each -> run(each, workers, call, more));
+        Contestant.compare(roundCount, contestants, each -> run(each, workers, call, more));
     Table table =
         new Table(
             title + " (ms from arrival)",

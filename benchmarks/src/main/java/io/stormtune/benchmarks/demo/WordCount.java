@@ -35,7 +35,7 @@ record WordCount(RedisServer redis, LocalStorm storm) {
   /** Counts the file into Redis, and returns what Redis then holds. */
   Map<String, Long> count(Path file, LongConsumer wordsSoFar) throws Exception {
     WordSpout spout = WordSpout.reading(file);
-    try (var running = submit("count", spout)) {
+    try (var _ = submit("count", spout)) {
       while (!WordSpout.isDone()) {
         long acked = WordSpout.acked();
         Waiting.until("Storm counts more", () -> WordSpout.acked() > acked || WordSpout.isDone());

@@ -24,9 +24,9 @@ public final class GroupingSuite {
 
   private GroupingSuite() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
-    int rounds = Integer.getInteger("rounds", options.quick() ? 1 : 3);
+    int rounds = options.rounds(1);
     TopologyCases topologies = new TopologyCases(options.quick(), rounds);
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();

@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.grouping;
 
 import io.stormtune.benchmarks.Load;
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.grouping.TwoStageAggregation;
@@ -14,7 +15,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.grouping.PartialKeyGrouping;
 import org.apache.storm.topology.TopologyBuilder;
@@ -27,7 +27,6 @@ final class TopologyCases {
   private static final int SLOW_TASKS = 32;
   private static final String ONE_STAGE = "one stage, fieldsGrouping";
   private static final String TWO_STAGES = "TwoStageAggregation";
-  private static final Pattern ROWS = Pattern.compile(System.getProperty("rows", ""));
   private static final String PACKED = ", packed";
 
   private final boolean quick;
@@ -105,7 +104,7 @@ final class TopologyCases {
   private void compare(
       String title, KeyStream keys, int pending, Map<String, Consumer<TopologyBuilder>> bolts)
       throws Exception {
-    bolts.keySet().removeIf(ROWS.asPredicate().negate());
+    bolts.keySet().removeIf(name -> !Options.wantsRow(name));
     Rounds<Double> speeds;
     try (LocalStorm storm = LocalStorm.start()) {
       Map<String, Callable<Double>> runs = new LinkedHashMap<>();

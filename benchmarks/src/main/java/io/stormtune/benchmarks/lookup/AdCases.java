@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.lookup;
 
+import io.stormtune.benchmarks.KafkaListener;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.examples.AdCampaigns;
@@ -10,7 +11,6 @@ import io.stormtune.testbed.RedisServer;
 import io.stormtune.testbed.Waiting;
 import io.stormtune.topology.TunedTopology;
 import io.stormtune.topology.TunedTopologyBuilder;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,12 +18,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.storm.Config;
 import org.apache.storm.kafka.spout.KafkaSpout;
-import org.apache.storm.kafka.spout.KafkaSpoutMessageId;
-import org.apache.storm.kafka.spout.KafkaTupleListener;
-import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Tuple;
@@ -44,9 +40,6 @@ final class AdCases implements AutoCloseable {
   }
 
   private record Result(double perSecond, long counted, boolean exact) {}
-
-  /** The spout sees no ack while it polls, which would add up to 200 ms to the end of each run. */
-  private static final int POLL_MILLIS = 10;
 
   private static final int PENDING = 4_000;
   private static final AtomicLong ACKED = new AtomicLong();
@@ -131,8 +124,8 @@ final class AdCases implements AutoCloseable {
     KafkaSpout<String, String> spout =
         new KafkaSpout<>(
             AdCampaigns.kafka(name, input)
-                .setPollTimeoutMs(POLL_MILLIS)
-                .setTupleListener(new AckCounter())
+                .setPollTimeoutMs(KafkaListener.POLL_MILLIS)
+                .setTupleListener((KafkaListener) _ -> ACKED.incrementAndGet())
                 .build());
     if (job == Job.OURS) {
       TunedTopologyBuilder builder = AdCampaigns.topology(name, spout, server.uri());
@@ -166,29 +159,5 @@ final class AdCases implements AutoCloseable {
     redis.close();
     server.close();
     kafka.close();
-  }
-
-  private static final class AckCounter implements KafkaTupleListener {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    public void onAck(KafkaSpoutMessageId id) {
-      ACKED.incrementAndGet();
-    }
-
-    @Override
-    public void open(Map<String, Object> config, TopologyContext context) {}
-
-    @Override
-    public void onEmit(List<Object> tuple, KafkaSpoutMessageId id) {}
-
-    @Override
-    public void onPartitionsReassigned(Collection<TopicPartition> partitions) {}
-
-    @Override
-    public void onRetry(KafkaSpoutMessageId id) {}
-
-    @Override
-    public void onMaxRetryReached(KafkaSpoutMessageId id) {}
   }
 }

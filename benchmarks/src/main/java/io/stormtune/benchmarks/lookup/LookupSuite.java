@@ -9,9 +9,9 @@ import java.util.Map;
 public final class LookupSuite {
   private LookupSuite() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
-    int rounds = Integer.getInteger("rounds", options.quick() ? 1 : 3);
+    int rounds = options.rounds(1);
     ThroughputCases throughput = new ThroughputCases(rounds, options.quick());
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();

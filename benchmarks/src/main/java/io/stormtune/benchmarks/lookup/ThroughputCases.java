@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.lookup;
 
 import io.stormtune.benchmarks.Load;
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.testbed.LocalStorm;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
@@ -60,14 +61,13 @@ final class ThroughputCases {
               BY_HAND + ", 2,000, packed", port -> Lookups.byHand(port, 2_000), 10_000, true));
 
   private final int rounds;
-  private final Pattern rows;
+  private final Predicate<String> rows;
   private final Set<String> compiled = new HashSet<>();
   private int submitted;
 
   ThroughputCases(int rounds, boolean quick) {
     this.rounds = rounds;
-    this.rows =
-        Pattern.compile(System.getProperty("rows", quick ? "^storm|2,000$|^Redis.*d$" : ""));
+    this.rows = Options.rows(quick ? "^storm|2,000$|^Redis.*d$" : "");
   }
 
   void compare(boolean far, Keys keys) throws Exception {
@@ -85,7 +85,7 @@ final class ThroughputCases {
       int port = far ? proxy.port() : server.port();
       Map<String, Callable<Double>> turns = new LinkedHashMap<>();
       CONTESTANTS.stream()
-          .filter(each -> rows.matcher(each.name()).find())
+          .filter(each -> rows.test(each.name()))
           .forEach(each -> turns.put(each.name(), () -> speed(storm, each, port, order)));
       speeds = Rounds.run(rounds, turns);
     }

@@ -13,7 +13,7 @@ public final class MetricsSuite {
   public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
     LocalStorm storm = LocalStorm.start();
-    Overhead overhead = new Overhead(storm, options.quick());
+    Overhead overhead = new Overhead(storm, options.rounds(1));
     PlantedCauses causes = new PlantedCauses(storm);
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();

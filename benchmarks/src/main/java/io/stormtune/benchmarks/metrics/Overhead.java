@@ -42,9 +42,10 @@ final class Overhead {
   private final LocalStorm storm;
   private final int rounds;
 
-  Overhead(LocalStorm storm, boolean quick) {
+  /** A turn is so short that each round has ten. */
+  Overhead(LocalStorm storm, int rounds) {
     this.storm = storm;
-    this.rounds = quick ? 11 : 31;
+    this.rounds = 10 * rounds + 1;
   }
 
   void emptyBolts() throws Exception {
@@ -87,15 +88,14 @@ final class Overhead {
     table.print();
   }
 
-  @SuppressWarnings("try") // The topologies only have to be up.
   private Rounds<Double> run(Chain chain) throws Exception {
     try (Reports reports = new Reports();
         Load plain = load(chain);
         Load measured = load(chain)) {
       Config measuredConfig = config(chain);
       TuningReport.register(measuredConfig, reports.folder());
-      try (LocalStorm.Running one = submit(chain, PLAIN, config(chain), topology(chain, plain));
-          LocalStorm.Running other =
+      try (var _ = submit(chain, PLAIN, config(chain), topology(chain, plain));
+          var _ =
               submit(
                   chain,
                   MEASURED,

@@ -1,19 +1,19 @@
 package io.stormtune.benchmarks.packing;
 
-import static io.stormtune.benchmarks.packing.Schedule.FIELDS;
+import static io.stormtune.benchmarks.WorkBolt.FIELDS;
 import static io.stormtune.benchmarks.packing.Workload.SPOUT;
 import static io.stormtune.benchmarks.packing.Workload.TASKS;
 
+import io.stormtune.benchmarks.Arrivals;
+import io.stormtune.benchmarks.Shared;
 import io.stormtune.benchmarks.Table;
+import io.stormtune.benchmarks.WorkBolt;
 import io.stormtune.benchmarks.packing.Bolts.Forward;
 import io.stormtune.testbed.LocalStorm;
 import java.time.Duration;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.tuple.Tuple;
 
 /**
  * The time from a message's arrival to its ack, in a chain of three bolts that is far from full.
@@ -22,6 +22,7 @@ import org.apache.storm.tuple.Tuple;
 final class LatencyCases {
   private record Traffic(String title, int perSecond, int seconds, boolean slow) {}
 
+  private static final int WARM_UP_SECONDS = 4;
   private static final List<Traffic> TRAFFIC =
       List.of(
           new Traffic("1,000 a second", 1_000, 4, false),
@@ -46,54 +47,47 @@ final class LatencyCases {
             "unpacked p99",
             "packed p99");
     for (Traffic traffic : TRAFFIC) {
-      Duration window = selection.window(Duration.ofSeconds(traffic.seconds()));
+      int seconds = (int) selection.window(Duration.ofSeconds(traffic.seconds())).toSeconds();
       for (int workers : selection.workers(traffic.title())) {
-        try (Schedule unpacked = new Schedule(traffic.perSecond(), window);
-            Schedule packed = new Schedule(traffic.perSecond(), window);
-            var _ = Setup.UNPACKED.submit(storm, chain(unpacked, traffic), workers);
-            var unusedToo = Setup.PACKED.submit(storm, chain(packed, traffic), workers)) {
+        Arrivals unpacked = new Arrivals(traffic.perSecond(), WARM_UP_SECONDS, seconds);
+        Arrivals packed = new Arrivals(traffic.perSecond(), WARM_UP_SECONDS, seconds);
+        try (Shared<Arrivals> one = new Shared<>(unpacked);
+            Shared<Arrivals> other = new Shared<>(packed);
+            var _ = Setup.UNPACKED.submit(storm, chain(one, traffic), workers);
+            var _ = Setup.PACKED.submit(storm, chain(other, traffic), workers)) {
+          awaitAcked(unpacked);
+          awaitAcked(packed);
           table.row(
               traffic.title() + ", " + Selection.rowName(workers),
-              unpacked.millis(0.5),
-              packed.millis(0.5),
-              unpacked.millis(0.99),
-              packed.millis(0.99));
+              unpacked.completionMillis(0.5),
+              packed.completionMillis(0.5),
+              unpacked.completionMillis(0.99),
+              packed.completionMillis(0.99));
         }
       }
     }
     table.print();
   }
 
-  private static StormTopology chain(Schedule schedule, Traffic traffic) {
+  private static void awaitAcked(Arrivals arrivals) throws InterruptedException {
+    arrivals.awaitWarmUp();
+    if (arrivals.awaitServed() < 1) {
+      throw new IllegalStateException("Some messages were never acked");
+    }
+  }
+
+  private static StormTopology chain(Shared<Arrivals> arrivals, Traffic traffic) {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout(SPOUT, schedule.spout());
+    builder.setSpout(SPOUT, new Arrivals.Spout(arrivals));
     builder.setBolt("first", new Forward(FIELDS), TASKS).shuffleGrouping(SPOUT);
     if (traffic.slow()) {
-      builder.setBolt("second", new RemoteCall(), 20).shuffleGrouping("first");
+      builder
+          .setBolt("second", new WorkBolt(tuple -> WorkBolt.callRemote(tuple, 10)), 20)
+          .shuffleGrouping("first");
     } else {
       builder.setBolt("second", new Forward(FIELDS), TASKS).shuffleGrouping("first");
     }
     builder.setBolt("last", new Forward(FIELDS), TASKS).shuffleGrouping("second");
     return builder.createTopology();
-  }
-
-  /** Waits 10 ms on average. The message decides how long, so both contestants get the same. */
-  private static final class RemoteCall extends Bolts.Emitting {
-    private static final long serialVersionUID = 1;
-
-    RemoteCall() {
-      super(FIELDS);
-    }
-
-    @Override
-    public void execute(Tuple input) {
-      double nanos = new SplittableRandom(input.getLong(0)).nextExponential() * 10e6;
-      long end = System.nanoTime() + (long) nanos;
-      while (end - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
-        LockSupport.parkNanos(end - System.nanoTime());
-      }
-      collector.emit(input, input.getValues());
-      collector.ack(input);
-    }
   }
 }

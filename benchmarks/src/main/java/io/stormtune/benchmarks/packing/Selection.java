@@ -1,7 +1,9 @@
 package io.stormtune.benchmarks.packing;
 
+import io.stormtune.benchmarks.Options;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -15,16 +17,16 @@ import java.util.stream.IntStream;
  *   <li>{@code sweep=true}: tries the whole grid of hand tunings, not only those that have won.
  * </ul>
  */
-record Selection(boolean quick) {
+record Selection(Options options) {
   static String rowName(int workers) {
     return workers == 1 ? "one worker" : "two workers";
   }
 
   /** Returns the numbers of workers whose rows are wanted. */
   List<Integer> workers(String workload) {
-    Pattern rows = Pattern.compile(System.getProperty("rows", quick ? "one worker" : ""));
+    Predicate<String> rows = Options.rows(options.quick() ? "one worker" : "");
     return IntStream.of(1, 2)
-        .filter(workers -> rows.matcher(workload + ", " + rowName(workers)).find())
+        .filter(workers -> rows.test(workload + ", " + rowName(workers)))
         .boxed()
         .toList();
   }
@@ -33,10 +35,6 @@ record Selection(boolean quick) {
     return Pattern.compile(System.getProperty("contestants", ""), Pattern.CASE_INSENSITIVE)
         .matcher(contestant)
         .lookingAt();
-  }
-
-  int rounds(int usual) {
-    return Integer.getInteger("rounds", quick ? 1 : usual);
   }
 
   Duration window(Duration usual) {

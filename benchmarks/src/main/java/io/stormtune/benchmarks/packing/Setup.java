@@ -13,8 +13,8 @@ import org.apache.storm.policy.WaitStrategyPark;
 
 /** A way to run a topology on Storm, with the same spouts, bolts and groupings as the others. */
 sealed interface Setup {
-  Setup UNPACKED = new Tuned("unpacked", false);
-  Setup PACKED = new Tuned("packed", true);
+  Setup UNPACKED = new Tuned("unpacked", false, 0);
+  Setup PACKED = new Tuned("packed", true, 0);
 
   String name();
 
@@ -35,12 +35,20 @@ sealed interface Setup {
     return config;
   }
 
-  /** The builder, with no option set but packing. */
-  record Tuned(String name, boolean packed) implements Setup {
+  /**
+   * The builder.
+   *
+   * @param pending a fixed limit for each spout task, or 0 for the adaptive one
+   */
+  record Tuned(String name, boolean packed, int pending) implements Setup {
     @Override
     public LocalStorm.Running submit(LocalStorm storm, StormTopology topology, int workers)
         throws Exception {
-      TunedTopologyBuilder builder = TunedTopology.of(name, topology, Setup.config(workers));
+      Config config = Setup.config(workers);
+      if (pending > 0) {
+        config.setMaxSpoutPending(pending);
+      }
+      TunedTopologyBuilder builder = TunedTopology.of(name, topology, config);
       TunedTopology tuned = (packed ? builder.packed() : builder).build();
       return start(storm, tuned.config(), tuned.stormTopology());
     }

@@ -14,6 +14,15 @@ import org.apache.storm.topology.TopologyBuilder;
 
 /** Floods a workload, and compares how many messages each contestant acks a second. */
 final class ThroughputCases {
+  private static final String PIPELINE = "pipeline by hand";
+  private static final String PACKED_PIPELINE = "pipeline packed";
+
+  /** The one tuning with enough messages pending to fill a pipeline of 1,000 in each task. */
+  private static final ByHand FOR_PIPELINE = ByHand.WINNERS.getFirst();
+
+  /** The adaptive limit starts too low to fill a pipeline, which then waits for its tick. */
+  private static final Setup FOR_PACKED_PIPELINE = new Setup.Tuned(PACKED_PIPELINE, true, 20_000);
+
   private final LocalStorm storm;
   private final Selection selection;
   private final Duration window;
@@ -25,14 +34,15 @@ final class ThroughputCases {
   }
 
   void thoroughly(Workload workload) throws Exception {
-    compare(workload, selection.rounds(3), selection.quick() ? 1 : ByHand.WINNERS.size());
+    compare(workload, selection.options().quick() ? 1 : ByHand.WINNERS.size());
   }
 
   void briefly(Workload workload) throws Exception {
-    compare(workload, selection.rounds(1), 2);
+    compare(workload, 2);
   }
 
-  private void compare(Workload workload, int rounds, int tunings) throws Exception {
+  private void compare(Workload workload, int tunings) throws Exception {
+    int rounds = selection.options().rounds(1);
     Table table =
         new Table(
             workload.title() + " (messages a second)",
@@ -43,6 +53,15 @@ final class ThroughputCases {
             "over the better",
             OtherEngine.FLINK,
             "over Flink");
+    Table pipelines =
+        new Table(
+            workload.title() + ", beside a folding pipeline of 1,000 (messages a second)",
+            "",
+            PIPELINE,
+            PACKED_PIPELINE,
+            "unpacked sink over by hand",
+            "packed sink over by hand",
+            "packed sink over packed");
     for (int workers : selection.workers(workload.title())) {
       Rounds<Double> results = race(workload, workers, rounds, tunings);
       double byHand = best(results, ByHand.NAME);
@@ -57,8 +76,20 @@ final class ThroughputCases {
           ratio(packed, Math.max(byHand, unpacked)),
           cell(flink),
           ratio(packed, flink));
+      double pipeline = best(results, PIPELINE);
+      double packedPipeline = best(results, PACKED_PIPELINE);
+      pipelines.row(
+          Selection.rowName(workers),
+          cell(pipeline),
+          cell(packedPipeline),
+          ratio(unpacked, pipeline),
+          ratio(packed, pipeline),
+          ratio(packed, packedPipeline));
     }
     table.print();
+    if (workload.withPipeline().isPresent()) {
+      pipelines.print();
+    }
   }
 
   /** With several rounds, a heat first picks the one hand tuning that runs in them. */
@@ -75,6 +106,12 @@ final class ThroughputCases {
     for (Setup ours : List.of(Setup.UNPACKED, Setup.PACKED)) {
       enter(runs, ours.name(), () -> run(workload, ours, workers));
     }
+    workload
+        .withPipeline()
+        .ifPresent(peer -> {
+          enter(runs, PIPELINE, () -> run(peer, FOR_PIPELINE, workers));
+          enter(runs, PACKED_PIPELINE, () -> run(peer, FOR_PACKED_PIPELINE, workers));
+        });
     OtherEngine.flink()
         .filter(flink -> workers == 1 && flink.hasJobFor(workload))
         .ifPresent(flink -> enter(runs, OtherEngine.FLINK, () -> flink.measure(workload, window)));

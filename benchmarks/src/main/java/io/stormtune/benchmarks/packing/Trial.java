@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.packing;
 
+import io.stormtune.benchmarks.InThisJvm;
 import io.stormtune.testbed.Waiting;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;

@@ -2,6 +2,7 @@ package io.stormtune.benchmarks.packing;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
@@ -28,6 +29,11 @@ interface Workload {
 
   /** Names each key whose count the message must raise, once for each time. */
   void expect(int position, Consumer<String> key);
+
+  /** Returns the same job with a folding pipeline in place of the sink, if it has a sink. */
+  default Optional<Workload> withPipeline() {
+    return Optional.empty();
+  }
 
   /** Returns what the bolts have counted. */
   default Map<String, Long> counted(Trial trial) {

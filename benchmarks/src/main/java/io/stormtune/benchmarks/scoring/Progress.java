@@ -1,16 +1,13 @@
 package io.stormtune.benchmarks.scoring;
 
+import io.stormtune.benchmarks.KafkaListener;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.storm.kafka.spout.KafkaSpoutMessageId;
 import org.apache.storm.kafka.spout.KafkaTupleListener;
-import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
 /** Times one run in a {@code LocalCluster}, from its first emit to the ack of its last message. */
@@ -80,7 +77,7 @@ final class Progress {
     }
   }
 
-  private static final class Listener implements KafkaTupleListener {
+  private static final class Listener implements KafkaListener {
     private static final long serialVersionUID = 1;
 
     @Override
@@ -94,17 +91,5 @@ final class Progress {
     public void onAck(KafkaSpoutMessageId id) {
       current.unacked.countDown();
     }
-
-    @Override
-    public void open(Map<String, Object> config, TopologyContext context) {}
-
-    @Override
-    public void onPartitionsReassigned(Collection<TopicPartition> partitions) {}
-
-    @Override
-    public void onRetry(KafkaSpoutMessageId id) {}
-
-    @Override
-    public void onMaxRetryReached(KafkaSpoutMessageId id) {}
   }
 }

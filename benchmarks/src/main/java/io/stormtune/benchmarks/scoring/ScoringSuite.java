@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.scoring;
 
+import io.stormtune.benchmarks.KafkaListener;
 import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
@@ -28,12 +29,11 @@ import redis.clients.jedis.Jedis;
  * limit, whose early stages run far ahead of the store and then leave it the cores.
  */
 public final class ScoringSuite {
-  /** The spout sees no ack while it polls, which would add up to 200 ms to the end of each run. */
-  private static final int POLL_MILLIS = 10;
 
   private static @Nullable ScoringSuite started;
 
   private final boolean quick;
+  private final int roundCount;
   private final Path folder = Files.createTempDirectory("scoring");
   private final KafkaBroker kafka = KafkaBroker.start();
   private final RedisServer redis = RedisServer.start();
@@ -43,8 +43,9 @@ public final class ScoringSuite {
   private int runs;
 
   /** The servers end with the JVM. */
-  private ScoringSuite(boolean quick) throws Exception {
-    this.quick = quick;
+  private ScoringSuite(Options options) throws Exception {
+    quick = options.quick();
+    roundCount = options.rounds(1);
     many = Payments.send(kafka.address(), "many", 60_000, folder);
     few = Payments.send(kafka.address(), "few", 6_000, folder);
     run(Setup.AFTER, many, redis.uri());
@@ -53,7 +54,7 @@ public final class ScoringSuite {
     }
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
     Map<String, Options.Case> cases = new LinkedHashMap<>();
     cases.put("far", () -> started(options).far());
@@ -64,7 +65,7 @@ public final class ScoringSuite {
   /** The cases share the servers, the topics and the warm-up. */
   private static ScoringSuite started(Options options) throws Exception {
     if (started == null) {
-      started = new ScoringSuite(options.quick());
+      started = new ScoringSuite(options);
     }
     return started;
   }
@@ -86,7 +87,7 @@ public final class ScoringSuite {
         quick ? List.of(Setup.BEFORE, Setup.AFTER, Setup.CEILING) : List.of(Setup.values())) {
       contestants.put(setup.label(), () -> run(setup, setup.waitsForRedis() ? forSlow : many, uri));
     }
-    Rounds<Speed> rounds = Rounds.run(quick ? 1 : 3, contestants);
+    Rounds<Speed> rounds = Rounds.run(roundCount, contestants);
 
     Table table =
         new Table(
@@ -109,22 +110,20 @@ public final class ScoringSuite {
     table.print();
   }
 
-  @SuppressWarnings("try") // The topology runs for as long as the block does.
   private Speed run(Setup setup, Payments input, String uri) throws Exception {
     ScoringPipeline pipeline = new ScoringPipeline("scoring-" + runs++, input, uri);
     KafkaSpout<String, String> spout =
         new KafkaSpout<>(
             pipeline
                 .kafka()
-                .setPollTimeoutMs(POLL_MILLIS)
+                .setPollTimeoutMs(KafkaListener.POLL_MILLIS)
                 .setTupleListener(Progress.listener())
                 .build());
     Setup.Submission submission = setup.build(pipeline, spout, folder);
     try (Jedis client = redis.client()) {
       client.flushAll();
       Progress progress = Progress.expect(input.messages());
-      try (LocalStorm.Running running =
-          storm.submit(pipeline.name(), submission.config(), submission.topology())) {
+      try (var _ = storm.submit(pipeline.name(), submission.config(), submission.topology())) {
         Speed speed = progress.await();
         Tally tally = Tally.of(input, client);
         if (setup != Setup.CEILING && !tally.isExact(input)) {

@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.sink;
 
 import io.stormtune.benchmarks.Load;
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.testbed.LocalStorm;
 import io.stormtune.testbed.RedisServer;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.TopologyBuilder;
@@ -36,29 +36,23 @@ final class Bench {
   private static final Duration FIRST_TURN =
       Duration.ofMillis(Long.getLong("compileMillis", 3_000));
 
-  private final boolean quick;
-  private final Pattern rows = Pattern.compile(System.getProperty("rows", ""));
+  private final Options options;
   private final Set<String> compiled = new HashSet<>();
   private @Nullable LocalStorm storm;
   private @Nullable Arena arena;
   private LocalStorm.@Nullable Running arenaTopology;
   private int topologies;
 
-  Bench(boolean quick) {
-    this.quick = quick;
+  Bench(Options options) {
+    this.options = options;
   }
 
   boolean quick() {
-    return quick;
+    return options.quick();
   }
 
-  /** Returns whether the property {@code rows} lets a table have the row with this name. */
-  boolean wants(String name) {
-    return rows.matcher(name).find();
-  }
-
-  /** Submits a topology that has the cluster to itself. */
-  LocalStorm.Running submit(
+  /** Submits a topology, in place of the arena if that is open. */
+  synchronized LocalStorm.Running submit(
       IRichSpout spout, IRichBolt bolt, int tasks, Map<String, Object> settings) throws Exception {
     closeArena();
     if (storm == null) {
@@ -82,7 +76,7 @@ final class Bench {
       }
       turns.put(each.name(), () -> turn(venue, servers, each, WARM_UP));
     }
-    Rounds<Speed> results = Rounds.run(Integer.getInteger("rounds", quick ? 1 : rounds), turns);
+    Rounds<Speed> results = Rounds.run(options.rounds(rounds), turns);
     venue.load().pause(true);
     return results;
   }

@@ -1,11 +1,11 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Shared;
 import io.stormtune.testbed.Waiting;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,14 +21,12 @@ import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.base.BaseRichSpout;
 import org.apache.storm.tuple.Tuple;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Numbered events that a benchmark sends when it likes, through a spout that replays what fails,
- * and what became of them. The spout and the bolt find the latest instance, so one runs at a time.
+ * and what became of them.
  */
 final class Events {
-  private static volatile @Nullable Events latest;
 
   private final LongFunction<List<Object>> tuples;
   private final Queue<Integer> due = new ConcurrentLinkedQueue<>();
@@ -46,18 +44,16 @@ final class Events {
 
   /** Makes events with the fields of a {@link Workload}. */
   static Events of(LongFunction<List<Object>> tuples) {
-    Events events = new Events(tuples);
-    latest = events;
-    return events;
+    return new Events(tuples);
   }
 
   IRichSpout spout() {
-    return new Spout();
+    return new Spout(new Shared<>(this));
   }
 
   /** Wraps a bolt to time it, and to catch what would end its worker and this JVM with it. */
   IRichBolt watch(IRichBolt bolt) {
-    return new Watched(bolt);
+    return new Watched(new Shared<>(this), bolt);
   }
 
   void awaitStart() {
@@ -130,12 +126,17 @@ final class Events {
   private static final class Spout extends BaseRichSpout {
     private static final long serialVersionUID = 1;
 
+    private final Shared<Events> shared;
     private transient Events events;
     private transient SpoutOutputCollector collector;
 
+    Spout(Shared<Events> shared) {
+      this.shared = shared;
+    }
+
     @Override
     public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-      events = Objects.requireNonNull(latest);
+      events = shared.get();
       collector = out;
     }
 
@@ -171,11 +172,13 @@ final class Events {
   private static final class Watched implements IRichBolt {
     private static final long serialVersionUID = 1;
 
+    private final Shared<Events> shared;
     private final IRichBolt bolt;
     private transient Events events;
     private transient Map<Tuple, Long> arrivals;
 
-    Watched(IRichBolt bolt) {
+    Watched(Shared<Events> shared, IRichBolt bolt) {
+      this.shared = shared;
       this.bolt = bolt;
     }
 
@@ -191,7 +194,7 @@ final class Events {
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
-      events = Objects.requireNonNull(latest);
+      events = shared.get();
       arrivals = new ConcurrentHashMap<>();
       OutputCollector timing =
           new OutputCollector(out) {

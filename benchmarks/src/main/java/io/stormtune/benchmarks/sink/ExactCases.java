@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.sink.PipelineBolt.TupleCommands;
 import io.stormtune.testbed.RedisCluster;
@@ -45,7 +46,7 @@ final class ExactCases {
     try (RedisServer redis = RedisServer.start()) {
       for (Workload workload : List.of(Workload.zipf(), Workload.zipf().withUuids())) {
         for (Contestant each : exact(redis, workload)) {
-          if (bench.wants(each.name())) {
+          if (Options.wantsRow(each.name())) {
             long ids = bench.pour(IDS, workload, each);
             table.row(idsOf(workload), each.name(), bytesInIds(redis) / ids);
             redis.call(Jedis::flushAll);
@@ -53,7 +54,7 @@ final class ExactCases {
         }
       }
     }
-    if (bench.wants("Cluster")) {
+    if (Options.wantsRow("Cluster")) {
       try (RedisCluster cluster = RedisCluster.start()) {
         Contestant sink = Contestant.oncePerOffset(Target.of(cluster), Write.COUNT);
         long offsets = bench.pour(IDS, Workload.zipf(), sink);

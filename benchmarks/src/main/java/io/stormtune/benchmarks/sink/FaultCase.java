@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.StoreMapper;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.testbed.LoopbackProxy;
@@ -8,6 +9,10 @@ import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
@@ -98,18 +103,30 @@ final class FaultCase {
             "Good events not acked",
             "Worker");
     for (Fault fault : Fault.values()) {
-      for (Function<Target, Contestant> contestant : CONTESTANTS) {
-        try (RedisServer redis = RedisServer.start("--appendonly", "yes");
-            LoopbackProxy proxy = LoopbackProxy.to(redis.port())) {
-          int port = fault == Fault.LOST_REPLIES ? proxy.port() : redis.port();
-          Contestant bolt = contestant.apply(Target.at(port));
-          if (bench.wants(fault.title + " " + bolt.name())) {
-            table.row(suffer(bench, fault, bolt, redis, proxy));
-          }
+      // The input is paced and each has a Redis of its own, so the contestants can run at once.
+      try (ExecutorService threads = Executors.newCachedThreadPool()) {
+        List<Future<Optional<Object[]>>> rows =
+            CONTESTANTS.stream()
+                .map(each -> threads.submit(() -> rowOf(bench, fault, each)))
+                .toList();
+        for (var row : rows) {
+          row.get().ifPresent(table::row);
         }
       }
     }
     table.print();
+  }
+
+  private static Optional<Object[]> rowOf(
+      Bench bench, Fault fault, Function<Target, Contestant> contestant) throws Exception {
+    try (RedisServer redis = RedisServer.start("--appendonly", "yes");
+        LoopbackProxy proxy = LoopbackProxy.to(redis.port())) {
+      int port = fault == Fault.LOST_REPLIES ? proxy.port() : redis.port();
+      Contestant bolt = contestant.apply(Target.at(port));
+      return Options.wantsRow(fault.title + " " + bolt.name())
+          ? Optional.of(suffer(bench, fault, bolt, redis, proxy))
+          : Optional.empty();
+    }
   }
 
   private static Object[] suffer(
@@ -123,7 +140,7 @@ final class FaultCase {
         Events.of(n -> new Values(fault.keyOf(n), Long.toString(n), 0, n, "", "events", 0L));
     Map<String, Object> config = Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, EVENTS);
     int fails;
-    try (var running = bench.submit(events.spout(), events.watch(contestant.bolt()), 1, config)) {
+    try (var _ = bench.submit(events.spout(), events.watch(contestant.bolt()), 1, config)) {
       events.awaitStart();
       long start = System.nanoTime();
       events.sendPaced(fault.events, PER_SECOND, event -> fault.strike(event, redis, proxy));

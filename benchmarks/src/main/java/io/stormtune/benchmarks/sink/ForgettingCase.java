@@ -49,7 +49,7 @@ final class ForgettingCase {
     LongFunction<List<Object>> tuples = workload.tuples();
     Events events = Events.of(n -> tuples.apply(IDS + n));
     Map<String, Object> config = Map.of(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
-    try (var running = bench.submit(events.spout(), sink(Duration.ofSeconds(1)), 1, config)) {
+    try (var _ = bench.submit(events.spout(), sink(Duration.ofSeconds(1)), 1, config)) {
       events.awaitStart();
       return longestPingUntilForgotten(() -> events.send(BURST));
     }
@@ -67,7 +67,7 @@ final class ForgettingCase {
     redis.call(Jedis::flushAll);
     Events events = Events.of(workload.tuples());
     Map<String, Object> config = Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, workload.pending());
-    try (var running = bench.submit(events.spout(), sink(Duration.ofMinutes(10)), 1, config)) {
+    try (var _ = bench.submit(events.spout(), sink(Duration.ofMinutes(10)), 1, config)) {
       events.send(IDS);
       events.requireAllAcked();
     }

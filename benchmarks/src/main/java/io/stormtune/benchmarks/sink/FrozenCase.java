@@ -48,9 +48,9 @@ final class FrozenCase {
     }
   }
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
-    options.runAndExit(Map.of("frozen", () -> run(new Bench(options.quick()))), "frozen");
+    options.runAndExit(Map.of("frozen", () -> run(new Bench(options))), "frozen");
   }
 
   private static void run(Bench bench) throws Exception {
@@ -65,7 +65,7 @@ final class FrozenCase {
     try (RedisServer redis = RedisServer.start();
         Load load = Load.of(Workload.FIELDS, withOwnValues)) {
       Contestant sink = Contestant.atLeastOnce(Target.at(redis.port()), Write.SET);
-      try (var running = bench.submit(load.spout(), sink.bolt(), TASKS, Map.of())) {
+      try (var _ = bench.submit(load.spout(), sink.bolt(), TASKS, Map.of())) {
         double before = load.ackedPerSecond(MEASURE, MEASURE);
         redis.freeze();
         long mostBytes = 0;

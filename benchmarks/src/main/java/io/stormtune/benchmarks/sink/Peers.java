@@ -10,4 +10,13 @@ public final class Peers {
   public static IRichBolt foldingPipeline(int port, int size) {
     return new PipelineBolt(Target.at(port), size, Write.COUNT.byHand());
   }
+
+  /** Returns the same bolt for counts that are the fields of one hash. */
+  public static IRichBolt foldingPipeline(int port, int size, String hash) {
+    return new PipelineBolt(
+        Target.at(port),
+        size,
+        (batch, pipeline) ->
+            Write.fold(batch).forEach((field, sum) -> pipeline.hincrBy(hash, field, sum)));
+  }
 }

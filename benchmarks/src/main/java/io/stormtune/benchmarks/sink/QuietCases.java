@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.redis.RedisSinkBolt;
 import io.stormtune.testbed.RedisServer;
@@ -41,7 +42,7 @@ final class QuietCases {
               Contestant.oncePerId(target, Workload.inTurn(1).idFields(), Write.SET),
               Contestant.stormRedis(target),
               Contestant.pipeline(target, 100, Write.SET))) {
-        if (bench.wants(contestant.name())) {
+        if (Options.wantsRow(contestant.name())) {
           // Only the sink has a bound to meet; the peers are there for scale.
           int count = contestant.bolt() instanceof RedisSinkBolt && !bench.quick() ? 200 : 40;
           double[] millis = sortedAckMillis(contestant, count);
@@ -59,7 +60,7 @@ final class QuietCases {
 
   private double[] sortedAckMillis(Contestant contestant, int count) throws Exception {
     Events events = Events.of(Workload.inTurn(1_000).tuples());
-    try (var running = bench.submit(events.spout(), events.watch(contestant.bolt()), 1, Map.of())) {
+    try (var _ = bench.submit(events.spout(), events.watch(contestant.bolt()), 1, Map.of())) {
       warmUp(events);
       events.sendPaced(count, PER_SECOND, event -> {});
       events.requireAllAcked();
@@ -88,7 +89,7 @@ final class QuietCases {
               Contestant.atLeastOnce(target, Write.SET),
               Contestant.oncePerId(target, Workload.inTurn(1).idFields(), Write.SET))) {
         Events events = Events.of(Workload.inTurn(1_000).tuples());
-        try (var running = bench.submit(events.spout(), contestant.bolt(), 1, Map.of())) {
+        try (var _ = bench.submit(events.spout(), contestant.bolt(), 1, Map.of())) {
           warmUp(events);
           // The compiler's threads finish what the warm-up gave them.
           Thread.sleep(time.toMillis() / 2);
@@ -128,7 +129,7 @@ final class QuietCases {
                   .build());
       for (int producerBatch : new int[] {1, 100}) {
         for (Contestant contestant : List.of(ours, Contestant.ackOnly())) {
-          if (bench.wants(contestant.name())) {
+          if (Options.wantsRow(contestant.name())) {
             int stranded = countStranded(contestant, producerBatch, bursts);
             table.row(contestant.name(), producerBatch, bursts, stranded);
           }
@@ -143,7 +144,7 @@ final class QuietCases {
     Map<String, Object> config = Map.of(Config.TOPOLOGY_PRODUCER_BATCH_SIZE, producerBatch);
     SplittableRandom random = new SplittableRandom(1);
     int stranded = 0;
-    try (var running = bench.submit(events.spout(), contestant.bolt(), 1, config)) {
+    try (var _ = bench.submit(events.spout(), contestant.bolt(), 1, config)) {
       events.awaitStart();
       events.send(WARM_UP_TUPLES);
       events.awaitAcked(WARM_UP_TUPLES, Duration.ofSeconds(5));

@@ -20,9 +20,9 @@ public final class SinkSuite {
 
   private SinkSuite() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
-    Bench bench = new Bench(options.quick());
+    Bench bench = new Bench(options);
     SpeedCases speed = new SpeedCases(bench);
     WideCases wide = new WideCases(bench);
     QuietCases quiet = new QuietCases(bench);

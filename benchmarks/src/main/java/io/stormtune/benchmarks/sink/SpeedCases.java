@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.sink.Bench.Speed;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 
 /** One workload against every peer: acked tuples a second, and Redis's CPU time for each. */
 final class SpeedCases {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 3;
 
   private final Bench bench;
 
@@ -86,7 +87,7 @@ final class SpeedCases {
       Contestant... peers)
       throws Exception {
     List<Contestant> contestants = new ArrayList<>(List.of(ours));
-    Stream.of(peers).filter(peer -> bench.wants(peer.name())).forEach(contestants::add);
+    Stream.of(peers).filter(peer -> Options.wantsRow(peer.name())).forEach(contestants::add);
     Rounds<Speed> rounds = bench.race(ROUNDS, servers, workload, contestants);
     double ourSpeed = rounds.median(ours.name(), Speed::perSecond);
     Table table =

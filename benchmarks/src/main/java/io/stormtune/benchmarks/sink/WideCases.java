@@ -1,5 +1,6 @@
 package io.stormtune.benchmarks.sink;
 
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.sink.Bench.Speed;
@@ -15,7 +16,7 @@ import java.util.Locale;
 final class WideCases {
   private record Row(String name, Workload workload, Write write) {}
 
-  private static final int ROUNDS = 3;
+  private static final int ROUNDS = 1;
 
   /** The sink's default. */
   private static final int FLUSH_SIZE = 100;
@@ -107,7 +108,7 @@ final class WideCases {
             "oncePerOffset",
             "Over atLeastOnce");
     for (Row row : rows) {
-      if (!bench.wants(row.name())) {
+      if (!Options.wantsRow(row.name())) {
         continue;
       }
       Workload workload = row.workload();

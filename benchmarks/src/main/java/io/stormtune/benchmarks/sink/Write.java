@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.tuple.ITuple;
+import org.apache.storm.tuple.Tuple;
 import redis.clients.jedis.params.SetParams;
 import redis.clients.jedis.params.XAddParams;
 
@@ -25,11 +26,7 @@ record Write(String name, RedisWriter ours, Commands byHand) {
       new Write(
           "incrBy",
           (t, r) -> r.incrBy(key(t), 1),
-          (batch, pipeline) -> {
-            Map<String, Long> sums = new HashMap<>();
-            batch.forEach(t -> sums.merge(key(t), 1L, Long::sum));
-            sums.forEach(pipeline::incrBy);
-          });
+          (batch, pipeline) -> fold(batch).forEach(pipeline::incrBy));
 
   private static final String ALL = "key:all";
   private static final int TTL_SECONDS = 3600;
@@ -125,6 +122,13 @@ record Write(String name, RedisWriter ours, Commands byHand) {
             p.hincrBy(key(t), field, 1);
           }
         });
+  }
+
+  /** Returns how often each key is in the batch. */
+  static Map<String, Long> fold(List<Tuple> batch) {
+    Map<String, Long> sums = new HashMap<>();
+    batch.forEach(tuple -> sums.merge(key(tuple), 1L, Long::sum));
+    return sums;
   }
 
   static String key(ITuple tuple) {

@@ -1,6 +1,7 @@
 package io.stormtune.benchmarks.together;
 
 import io.stormtune.benchmarks.Load;
+import io.stormtune.benchmarks.Options;
 import io.stormtune.benchmarks.Rounds;
 import io.stormtune.benchmarks.Table;
 import io.stormtune.benchmarks.sink.Peers;
@@ -13,7 +14,6 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.topology.IRichBolt;
@@ -60,12 +60,15 @@ final class SpeedCase {
       contestants.put(
           "four blocks, packed",
           () -> tuned(workers, Views.atLeastOnce(proxy.uri()), Use.MEASURED_AND_PACKED));
-      Pattern rows = Pattern.compile(System.getProperty("rows", ""));
-      contestants.keySet().removeIf(name -> !name.equals(OURS) && !rows.matcher(name).find());
-      if (rounds > 1) {
-        // The compiler shares the cores, and takes longer than one run's warm-up to finish.
-        Rounds.run(1, contestants);
+      contestants.keySet().removeIf(name -> !name.equals(OURS) && !Options.wantsRow(name));
+      // The compiler shares the cores, and takes longer than one run's warm-up to finish. A single
+      // round has no time for all to run twice, so there the first contestant and ours do.
+      Map<String, Callable<Double>> unmeasured = new LinkedHashMap<>(contestants);
+      if (rounds == 1) {
+        String first = contestants.keySet().iterator().next();
+        unmeasured.keySet().removeIf(name -> !name.equals(first) && !name.equals(OURS));
       }
+      Rounds.run(1, unmeasured);
       print(workers, Rounds.run(rounds, contestants));
     }
   }

@@ -17,12 +17,15 @@ public final class TogetherSuite {
   public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
     LocalStorm storm = LocalStorm.start();
-    SpeedCase speed = new SpeedCase(storm, Integer.getInteger("rounds", options.quick() ? 1 : 3));
+    SpeedCase speed = new SpeedCase(storm, options.rounds(1));
 
     Map<String, Options.Case> cases = new LinkedHashMap<>();
     cases.put("one-worker", () -> speed.run(1));
     cases.put("two-workers", () -> speed.run(2));
-    cases.put("soak", () -> Soak.run(storm, Duration.ofMinutes(Long.getLong("soakMinutes", 20))));
+    cases.put(
+        "soak",
+        new Options.OnlyIfNamed(
+            () -> Soak.run(storm, Duration.ofMinutes(Long.getLong("soakMinutes", 20)))));
     options.runAndExit(cases, "one-worker");
   }
 }

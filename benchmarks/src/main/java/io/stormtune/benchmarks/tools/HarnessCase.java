@@ -23,13 +23,13 @@ final class HarnessCase {
 
   private HarnessCase() {}
 
-  static void run(boolean quick) throws Exception {
+  static void run(int runs) throws Exception {
     Table table = new Table("Bolt harness: ms for one test", "Test", "Runs", "First", "Median");
     time(table, "harness, 10 tuples", 201, () -> inHarness(TUPLES));
     time(table, "harness, a batching bolt and its flush interval", 201, HarnessCase::batching);
     time(table, "harness, 10,000 tuples", 21, () -> inHarness(10_000));
     time(table, "harness, 100,000 tuples", 11, () -> inHarness(100_000));
-    int runs = quick ? 1 : 3;
+
     time(
         table,
         "a new LocalCluster, 10 tuples",
@@ -78,7 +78,7 @@ final class HarnessCase {
     TopologyBuilder topology = new TopologyBuilder();
     topology.setSpout("words", spout);
     topology.setBolt("count", new TestWordCounter()).shuffleGrouping("words");
-    try (var running = storm.submit("test", new Config(), topology.createTopology())) {
+    try (var _ = storm.submit("test", new Config(), topology.createTopology())) {
       Waiting.until("every tuple is acked", spout::isExhausted);
     }
   }

@@ -8,12 +8,12 @@ import java.util.Map;
 public final class ToolsSuite {
   private ToolsSuite() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
     Options options = Options.parse(args);
     Map<String, Options.Case> cases = new LinkedHashMap<>();
-    cases.put("harness", () -> HarnessCase.run(options.quick()));
+    cases.put("harness", () -> HarnessCase.run(options.rounds(3)));
     cases.put("demo", () -> DemoCase.run(3, 30));
-    cases.put("demo-300mb", () -> DemoCase.run(300));
+    cases.put("demo-300mb", new Options.OnlyIfNamed(() -> DemoCase.run(300)));
     options.runAndExit(cases, "harness");
   }
 }

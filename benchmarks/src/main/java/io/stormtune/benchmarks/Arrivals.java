@@ -1,4 +1,4 @@
-package io.stormtune.benchmarks.builder;
+package io.stormtune.benchmarks;
 
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
@@ -15,7 +15,7 @@ import org.apache.storm.tuple.Values;
  * Input that arrives on a schedule, whether or not the spout takes it. Times count from the
  * arrival, so holding the spout back shows as waiting.
  */
-final class Arrivals {
+public final class Arrivals {
   private final long intervalNanos;
   private final int first;
   private final int end;
@@ -26,7 +26,7 @@ final class Arrivals {
   private volatile long start;
 
   /** Measures the arrivals of {@code seconds}, after a warm-up. More keep coming after them. */
-  Arrivals(double perSecond, int warmUpSeconds, int seconds) {
+  public Arrivals(double perSecond, int warmUpSeconds, int seconds) {
     intervalNanos = (long) (TimeUnit.SECONDS.toNanos(1) / perSecond);
     first = (int) (perSecond * warmUpSeconds);
     end = first + (int) (perSecond * seconds);
@@ -36,11 +36,11 @@ final class Arrivals {
   }
 
   /** Call when the work on arrival {@code n} begins. */
-  void recordWait(long n) {
+  public void recordWait(long n) {
     record(waits, n);
   }
 
-  void awaitWarmUp() throws InterruptedException {
+  public void awaitWarmUp() throws InterruptedException {
     if (!started.await(1, TimeUnit.MINUTES)) {
       throw new IllegalStateException("The spout did not start in a minute");
     }
@@ -48,17 +48,17 @@ final class Arrivals {
   }
 
   /** Waits for the measured arrivals, at most ten seconds beyond the last; returns their share. */
-  double awaitServed() throws InterruptedException {
+  public double awaitServed() throws InterruptedException {
     boolean all =
         unacked.await(TimeUnit.SECONDS.toNanos(10) - sinceArrival(end), TimeUnit.NANOSECONDS);
     return all ? 1 : 1 - (double) unacked.getCount() / (end - first);
   }
 
-  double waitMillis(double quantile) {
+  public double waitMillis(double quantile) {
     return millis(waits, quantile);
   }
 
-  double completionMillis(double quantile) {
+  public double completionMillis(double quantile) {
     return millis(completions, quantile);
   }
 
@@ -83,7 +83,7 @@ final class Arrivals {
   }
 
   /** Emits each arrival's number once it is due. It must have one task. */
-  static final class Spout extends BaseRichSpout {
+  public static final class Spout extends BaseRichSpout {
     private static final long serialVersionUID = 1;
 
     private final Shared<Arrivals> shared;
@@ -91,7 +91,7 @@ final class Arrivals {
     private transient SpoutOutputCollector collector;
     private long next;
 
-    Spout(Shared<Arrivals> shared) {
+    public Spout(Shared<Arrivals> shared) {
       this.shared = shared;
     }
 

@@ -1,4 +1,4 @@
-package io.stormtune.benchmarks.builder;
+package io.stormtune.benchmarks;
 
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -16,11 +16,11 @@ import org.apache.storm.tuple.Values;
 
 /** Does some work for each numbered tuple, passes it on if anyone listens, and acks. */
 public final class WorkBolt extends BaseRichBolt {
-  static final Fields FIELDS = new Fields("n");
+  public static final Fields FIELDS = new Fields("n");
   private static final long serialVersionUID = 1;
 
   /** What the bolt does with a tuple. */
-  interface Work extends Serializable {
+  public interface Work extends Serializable {
     void on(Tuple tuple);
   }
 
@@ -35,25 +35,25 @@ public final class WorkBolt extends BaseRichBolt {
     this(tuple -> {});
   }
 
-  WorkBolt(Work work) {
+  public WorkBolt(Work work) {
     this(work, 1);
   }
 
-  WorkBolt(Work work, int ackEvery) {
+  public WorkBolt(Work work, int ackEvery) {
     this.work = work;
     this.ackEvery = ackEvery;
   }
 
-  static WorkBolt trivial() {
+  public static WorkBolt trivial() {
     return new WorkBolt();
   }
 
   /** Waits as for a remote call. The tuple decides how long, so all contestants get the same. */
-  static void callRemote(Tuple tuple, double meanMillis) {
+  public static void callRemote(Tuple tuple, double meanMillis) {
     sleep(new SplittableRandom(tuple.getLong(0)).nextExponential() * meanMillis);
   }
 
-  static void sleep(double millis) {
+  public static void sleep(double millis) {
     long end = System.nanoTime() + (long) (millis * 1e6);
     while (end - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(end - System.nanoTime());

@@ -1,4 +1,4 @@
-package io.stormtune.benchmarks.packing;
+package io.stormtune.benchmarks;
 
 import java.io.InvalidObjectException;
 import java.io.ObjectStreamException;
@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** An object whose deserialized copies are the object itself, so that tasks can report to it. */
-abstract class InThisJvm implements Serializable, AutoCloseable {
+public abstract class InThisJvm implements Serializable, AutoCloseable {
   private static final long serialVersionUID = 1;
   private static final Map<UUID, InThisJvm> OPEN = new ConcurrentHashMap<>();
 
