@@ -2,6 +2,7 @@ package io.stormtune.topology;
 
 import static io.stormtune.topology.Mistakes.require;
 
+import io.stormtune.internal.waiting.CalmBackPressure;
 import io.stormtune.internal.waiting.CalmWait;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Collects the user's settings, adds our defaults where there are none, and knows why. */
 final class Settings {
   private static final String BOLT_WAIT_KEYS = "topology.bolt.wait.";
+  private static final String BACK_PRESSURE_WAIT_KEYS = "topology.backpressure.wait.";
   private static final int LOG_WRITER_MEGABYTES = 64;
 
   private final Map<String, Object> inherited;
@@ -126,6 +128,13 @@ final class Settings {
           Config.TOPOLOGY_BOLT_WAIT_STRATEGY,
           CalmWait.class.getName(),
           "an idle bolt sleeps until it has input, and leaves the cores to those that work");
+    }
+    if (!chooses(config, BACK_PRESSURE_WAIT_KEYS)) {
+      addDefault(
+          config,
+          Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY,
+          CalmBackPressure.class.getName(),
+          "a task that finds a queue full sleeps, and leaves the cores to the one that must empty it");
     }
     if (!chooses(config, Config.TOPOLOGY_STATS_SAMPLE_RATE)) {
       addDefault(

@@ -2,6 +2,7 @@ package io.stormtune.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.stormtune.internal.waiting.CalmBackPressure;
 import io.stormtune.internal.waiting.CalmWait;
 import io.stormtune.topology.Parts.Numbers;
 import io.stormtune.topology.Parts.Relay;
@@ -127,6 +128,11 @@ class TunedTopologyTest {
         .containsEntry(Config.TOPOLOGY_BOLT_WAIT_STRATEGY, CalmWait.class.getName());
     assertThat(simple().set(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 5).build().config())
         .doesNotContainKey(Config.TOPOLOGY_BOLT_WAIT_STRATEGY);
+    assertThat(simple().build().config())
+        .containsEntry(
+            Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY, CalmBackPressure.class.getName());
+    assertThat(simple().set(Config.TOPOLOGY_BACKPRESSURE_WAIT_PARK_MICROSEC, 5).build().config())
+        .doesNotContainKey(Config.TOPOLOGY_BACKPRESSURE_WAIT_STRATEGY);
     assertThat(simple().set(Config.TOPOLOGY_STATS_SAMPLE_RATE, 1.0).build().config())
         .containsEntry(Config.TOPOLOGY_STATS_SAMPLE_RATE, 1.0);
   }

@@ -15,7 +15,8 @@ import org.apache.storm.policy.IWaitStrategy;
  * gather, and then sleeps until a sender rings its {@link Doorbell}. Ticks cannot ring, and other
  * workers ring only after a pause, so it still polls: every millisecond while such input is
  * frequent, and less often the longer there has been none. An executor with a sender that never
- * rings, such as an acker, goes on polling every millisecond, as in Storm.
+ * rings, such as an acker, goes on polling every millisecond, as in Storm. In a {@link Crowd}, one longer nap
+ * takes the place of the short ones.
  */
 public final class CalmWait implements IWaitStrategy {
   private static final int NAPS = 2;
@@ -37,11 +38,18 @@ public final class CalmWait implements IWaitStrategy {
   public int idle(int waits) {
     Doorbell doorbell = Doorbell.ofThisThread();
     boolean rung = doorbell.answer();
+    long now = System.nanoTime();
     if (waits == 0) {
       if (doorbell.takeExpectation() || (!announced && !rung)) {
-        lastUnannounced = System.nanoTime();
+        lastUnannounced = now;
       }
-      announced = false;
+      // The ring may be for a tuple that came just now, and is still in the queue.
+      announced = rung;
+      long nap = Crowd.thisThread().pause(now);
+      if (nap > 0) {
+        LockSupport.parkNanos(nap);
+        return NAPS;
+      }
     } else if (rung) {
       announced = true;
       return waits;
@@ -50,8 +58,8 @@ public final class CalmWait implements IWaitStrategy {
       LockSupport.parkNanos(FIRST_NAP << waits);
       return waits + 1;
     }
-    doorbell.sleepUnlessRung(
-        sleepAfter(System.nanoTime() - lastUnannounced, doorbell.allSendersRing()));
+    long sleep = sleepAfter(now - lastUnannounced, doorbell.allSendersRing());
+    doorbell.sleepUnlessRung(Math.max(sleep, Crowd.thisThread().nap(now)));
     return Math.max(1, waits);
   }
 
