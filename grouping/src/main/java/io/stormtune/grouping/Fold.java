@@ -3,7 +3,7 @@ package io.stormtune.grouping;
 import io.stormtune.batch.Delivery;
 import io.stormtune.batch.Destination;
 import io.stormtune.grouping.Stage.Output;
-import io.stormtune.internal.batch.MessageTimeout;
+import io.stormtune.internal.ledger.Tracked;
 import io.stormtune.internal.batch.Timed;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.storm.task.OutputCollector;
+import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,11 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
   private final OutputCollector collector;
   private final @Nullable Totals<V> totals;
   private boolean anchoredStream;
+  private int lastGroups;
+
+  // Where the key was in the last input. These belong to the executor's thread.
+  private @Nullable Fields inputFields;
+  private int[] inputPositions = {};
 
   Fold(Stage<V> stage, OutputCollector collector, @Nullable Totals<V> totals) {
     this.stage = stage;
@@ -40,15 +46,20 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   public Input<V> convert(Tuple tuple) {
     V value =
         Objects.requireNonNull(stage.extractor().extract(tuple), "the extractor returned null");
-    return new Input<>(tuple, GroupKey.of(keyOf(tuple), keyPositions), value);
+    if (tuple.getFields() != inputFields) {
+      inputPositions = keyFields.stream().mapToInt(tuple::fieldIndex).toArray();
+      inputFields = tuple.getFields();
+    }
+    return new Input<>(tuple, GroupKey.of(tuple.getValues(), inputPositions), value);
   }
 
   @Override
   public void write(List<Delivery<Input<V>>> batch) {
-    Map<Object, Group> groups = new LinkedHashMap<>(2 * batch.size());
+    Map<Object, Group> groups = new LinkedHashMap<>(2 * lastGroups);
     for (Delivery<Input<V>> delivery : batch) {
       try {
         Group group = groups.get(delivery.value().key());
@@ -61,6 +72,7 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
         delivery.reject(e);
       }
     }
+    lastGroups = groups.size();
     groups.forEach(this::settle);
   }
 
@@ -99,7 +111,7 @@ final class Fold<V> implements Destination<Fold.Input<V>>, Timed {
     Tuple first = group.members.get(0).value().tuple();
     Values output = keyOf(first);
     if (totals != null) {
-      anchoredStream = anchoredStream || MessageTimeout.isAnchored(first);
+      anchoredStream = anchoredStream || Tracked.isAnchored(first);
       totals.add(key, output, group.result, anchoredStream);
       return;
     }

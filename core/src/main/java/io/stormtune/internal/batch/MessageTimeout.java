@@ -1,5 +1,6 @@
 package io.stormtune.internal.batch;
 
+import io.stormtune.internal.ledger.Tracked;
 import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.Map;
 import org.apache.storm.tuple.Tuple;
@@ -16,13 +17,8 @@ public record MessageTimeout(long nanos, boolean enforced) {
     return new MessageTimeout(settings.messageTimeout().toNanos(), settings.messagesTimeOut());
   }
 
-  /** Returns whether a spout tracks the tuple, and so would replay it. */
-  public static boolean isAnchored(Tuple tuple) {
-    return !tuple.getMessageId().getAnchors().isEmpty();
-  }
-
   /** Returns whether the spout may have given up on a tuple that was held for this long. */
   public boolean hasPassed(Tuple tuple, long heldNanos) {
-    return enforced && heldNanos > nanos && isAnchored(tuple);
+    return enforced && heldNanos > nanos && Tracked.isAnchored(tuple);
   }
 }

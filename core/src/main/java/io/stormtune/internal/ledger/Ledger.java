@@ -169,7 +169,7 @@ public final class Ledger {
 
   /** A bolt need not ack a tuple that has no anchor. A process is at work on it all the same. */
   private boolean isAwaited(Tuple tuple) {
-    return finishesAtAck || !tuple.getMessageId().getAnchorsToIds().isEmpty();
+    return finishesAtAck || Tracked.isAnchored(tuple);
   }
 
   /** Notes an ack or a fail. Racing threads may lose a step of the failure score. */

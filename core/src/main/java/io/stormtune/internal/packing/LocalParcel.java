@@ -19,7 +19,7 @@ final class LocalParcel extends OpenParcel {
   private static final long[] NO_NUMBERS = {};
 
   private static final int TUPLE_BYTES = 80;
-  private static final int ANCHOR_BYTES = 80;
+  private static final int ANCHOR_BYTES = 2 * Long.BYTES;
   private static final int LARGE = 4_096;
   private static final int TUPLES_A_SAMPLE = 32;
   private static final int MEASURED_AFTER_A_LARGE_ONE = 4_096;
@@ -43,7 +43,7 @@ final class LocalParcel extends OpenParcel {
       List<Object> values,
       long root,
       long edge,
-      @Nullable Map<Long, Long> anchors,
+      @Nullable Anchors anchors,
       long stamp) {
     bytes += weigh(values, edge);
     if (objectCount + MOST_OBJECTS_A_TUPLE > objects.length) {
@@ -54,7 +54,7 @@ final class LocalParcel extends OpenParcel {
       objects[objectCount++] = stream;
     }
     if (anchors != null) {
-      objects[objectCount++] = new Anchors(anchors);
+      objects[objectCount++] = anchors;
       bytes += (long) ANCHOR_BYTES * anchors.size();
     }
     objects[objectCount++] = values;
@@ -98,8 +98,6 @@ final class LocalParcel extends OpenParcel {
     return parcel;
   }
 
-  private record Anchors(Map<Long, Long> edgesByRoot) {}
-
   /** A closed parcel. */
   static final class Reader implements Parcel {
     final Window window;
@@ -134,9 +132,9 @@ final class LocalParcel extends OpenParcel {
         stream = changed;
         object = objects[nextObject++];
       }
-      Map<Long, Long> anchors = null;
+      Anchors anchors = null;
       if (object instanceof Anchors several) {
-        anchors = several.edgesByRoot;
+        anchors = several;
         object = objects[nextObject++];
       }
       int at = nextNumber;

@@ -31,7 +31,7 @@ abstract class OpenParcel {
       List<Object> values,
       long root,
       long edge,
-      @Nullable Map<Long, Long> anchors,
+      @Nullable Anchors anchors,
       long stamp);
 
   /** Returns what to give Storm, and starts on another. The caller resets the counts. */

@@ -160,7 +160,9 @@ public final class PackedBolt {
       if (tuple.anchors == null) {
         outbox.addReceipt(tuple.root | verdict, tuple.edge ^ children);
       } else {
-        tuple.anchors.forEach((root, edge) -> outbox.addReceipt(root | verdict, edge ^ children));
+        for (int i = 0; i < tuple.anchors.size(); i++) {
+          outbox.addReceipt(tuple.anchors.root(i) | verdict, tuple.anchors.edge(i) ^ children);
+        }
       }
     } finally {
       outbox.unlock();

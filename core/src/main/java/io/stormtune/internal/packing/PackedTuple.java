@@ -1,5 +1,6 @@
 package io.stormtune.internal.packing;
 
+import io.stormtune.internal.ledger.Tracked;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.apache.storm.tuple.TupleImpl;
 import org.jspecify.annotations.Nullable;
 
 /** A tuple that travels in a parcel. To a bolt it is like any other. */
-public final class PackedTuple extends TupleImpl implements Anchor {
+public final class PackedTuple extends TupleImpl implements Anchor, Tracked {
   // None is final, since that would cost a second memory barrier for each tuple.
   PackedStream stream;
 
@@ -21,7 +22,7 @@ public final class PackedTuple extends TupleImpl implements Anchor {
   long edge;
 
   /** The edge id for each message, if it descends from several. */
-  @Nullable Map<Long, Long> anchors;
+  @Nullable Anchors anchors;
 
   /** The parcel, if Storm tracks that for this tuple alone. */
   @Nullable Tuple carrier;
@@ -37,7 +38,7 @@ public final class PackedTuple extends TupleImpl implements Anchor {
       List<Object> values,
       long root,
       long edge,
-      @Nullable Map<Long, Long> anchors,
+      @Nullable Anchors anchors,
       long stamp) {
     super(PackedStream.UNCHECKED, values, stream.component(), stream.task(), stream.id(), null);
     this.stream = stream;
@@ -71,10 +72,26 @@ public final class PackedTuple extends TupleImpl implements Anchor {
     updateAckVal(childEdge);
   }
 
-  /** Returns the edge id for each packed message that the tuple descends from. */
-  Map<Long, Long> edgesByRoot() {
+  /** Returns the number of packed messages that the tuple descends from. */
+  int roots() {
+    return anchors != null ? anchors.size() : root == 0 ? 0 : 1;
+  }
+
+  @Override
+  public boolean isAnchored() {
+    return root != 0 || anchors != null || carrier != null;
+  }
+
+  /** Gives a child an edge in the tree of each of those messages. */
+  void passOn(Anchors ofChild, long childEdge) {
+    for (int i = 0; i < roots(); i++) {
+      ofChild.link(anchors == null ? root : anchors.root(i), childEdge);
+    }
+  }
+
+  private Map<Long, Long> edgesByRoot() {
     if (anchors != null) {
-      return anchors;
+      return anchors.toMap();
     }
     return root == 0 ? Map.of() : Map.of(root, edge);
   }

@@ -1,5 +1,6 @@
 package io.stormtune.internal.packing;
 
+import io.stormtune.internal.ledger.Tracked;
 import io.stormtune.internal.ledger.WorkerLedgers;
 import io.stormtune.internal.plan.EffectiveSettings;
 import java.util.ArrayList;
@@ -148,7 +149,7 @@ final class Sender {
     List<Tuple> tracked = new ArrayList<>();
     for (Tuple anchor : anchors) {
       Tuple storms = anchor instanceof PackedTuple packed ? packed.carrier : anchor;
-      if (storms != null && !storms.getMessageId().getAnchors().isEmpty()) {
+      if (storms != null && Tracked.isAnchored(storms)) {
         tracked.add(storms);
       }
     }
@@ -162,24 +163,24 @@ final class Sender {
       List<Object> values,
       Collection<Tuple> anchors,
       long stamp) {
-    Map<Long, Long> edgesByRoot = new HashMap<>();
+    int roots = 0;
+    for (Tuple anchor : anchors) {
+      roots += anchor instanceof PackedTuple packed ? packed.roots() : 0;
+    }
+    Anchors all = new Anchors(roots);
     long[] links = new long[anchors.size()];
     int next = 0;
     for (Tuple anchor : anchors) {
       long edge = edges.nextLong();
       links[next++] = edge;
       if (anchor instanceof PackedTuple packed) {
-        packed
-            .edgesByRoot()
-            .keySet()
-            .forEach(root -> edgesByRoot.merge(root, edge, (a, b) -> a ^ b));
+        packed.passOn(all, edge);
       }
     }
-    if (edgesByRoot.size() == 1) {
-      edgesByRoot.forEach((root, edge) -> parcel.add(stream, values, root, edge, null, stamp));
+    if (all.size() == 1) {
+      parcel.add(stream, values, all.root(0), all.edge(0), null, stamp);
     } else {
-      parcel.add(
-          stream, values, 0, edges.nextLong(), edgesByRoot.isEmpty() ? null : edgesByRoot, stamp);
+      parcel.add(stream, values, 0, edges.nextLong(), all.size() == 0 ? null : all.sealed(), stamp);
     }
     // Only now, since a tuple that Kryo has refused must leave its anchors as they were.
     next = 0;

@@ -1,6 +1,7 @@
 package io.stormtune.internal.packing;
 
 import io.stormtune.internal.ledger.Ledger;
+import io.stormtune.internal.ledger.Tracked;
 import io.stormtune.internal.ledger.WorkerLedgers;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -92,7 +93,7 @@ final class Unpacker {
         continue;
       }
       Parcel open = parcel != null ? parcel : open(input);
-      boolean tracked = !input.getMessageId().getAnchors().isEmpty();
+      boolean tracked = Tracked.isAnchored(input);
       if (left > 0) {
         int tuples = left;
         ledger.begin(tuples, counted);

@@ -60,7 +60,7 @@ final class WireParcel extends OpenParcel {
       List<Object> values,
       long root,
       long edge,
-      @Nullable Map<Long, Long> anchors,
+      @Nullable Anchors anchors,
       long stamp) {
     int start = out.position();
     boolean newStream = stream != lastStream;
@@ -78,9 +78,9 @@ final class WireParcel extends OpenParcel {
     }
     if (anchors != null) {
       out.writeVarInt(anchors.size(), true);
-      for (Map.Entry<Long, Long> anchor : anchors.entrySet()) {
-        out.writeLong(anchor.getKey());
-        out.writeLong(anchor.getValue());
+      for (int i = 0; i < anchors.size(); i++) {
+        out.writeLong(anchors.root(i));
+        out.writeLong(anchors.edge(i));
       }
     }
     if (stamp != 0) {
@@ -174,16 +174,17 @@ final class WireParcel extends OpenParcel {
       }
       root = (flags & ONE_ROOT) != 0 ? root + in.readVarLong(false) : 0;
       long edge = root != 0 ? in.readLong() : 0;
-      Map<Long, Long> anchors = (flags & SEVERAL_ROOTS) != 0 ? readAnchors() : null;
+      Anchors anchors = (flags & SEVERAL_ROOTS) != 0 ? readAnchors() : null;
       stamp = (flags & STAMPED) != 0 ? stamp + in.readVarLong(false) : 0;
       return new PackedTuple(
           Objects.requireNonNull(stream), codec.read(in), root, edge, anchors, stamp);
     }
 
-    private Map<Long, Long> readAnchors() {
-      Map<Long, Long> anchors = new HashMap<>();
-      for (int left = in.readVarInt(true); left > 0; left--) {
-        anchors.put(in.readLong(), in.readLong());
+    private Anchors readAnchors() {
+      int count = in.readVarInt(true);
+      Anchors anchors = new Anchors(count);
+      for (int i = 0; i < count; i++) {
+        anchors.link(in.readLong(), in.readLong());
       }
       return anchors;
     }

@@ -67,6 +67,24 @@ class ParcelTest {
   }
 
   @Property(tries = 300, seed = "1")
+  void eachMessageIsAnchoredOnceWithTheXorOfItsEdges(@ForAll long seed) {
+    Random random = new Random(seed);
+    int links = 1 + random.nextInt(200);
+    int rising = random.nextInt(links + 1);
+    Anchors anchors = new Anchors(links);
+    Map<Long, Long> expected = new HashMap<>();
+    for (int i = 0; i < links; i++) {
+      long root = RootId.of(1, i < rising ? i : random.nextInt(2 * links));
+      long edge = random.nextLong();
+      anchors.link(root, edge);
+      expected.merge(root, edge, (one, other) -> one ^ other);
+    }
+
+    assertThat(anchors.sealed().size()).isEqualTo(expected.size());
+    assertThat(anchors.toMap()).isEqualTo(expected);
+  }
+
+  @Property(tries = 300, seed = "1")
   void aKeyGoesToTheTaskThatStormsFieldsGroupingPicks(@ForAll long seed) {
     Random random = new Random(seed);
     List<Integer> tasks = IntStream.range(0, 1 + random.nextInt(100)).boxed().toList();
@@ -119,8 +137,15 @@ class ParcelTest {
         values,
         anchors == 1 ? random.nextLong() : 0,
         random.nextLong(),
-        anchors == 2 ? Map.of(random.nextLong(), 1L, random.nextLong(), 2L) : null,
+        anchors == 2 ? twoAnchors(random) : null,
         random.nextBoolean() ? 0 : random.nextLong());
+  }
+
+  private static Anchors twoAnchors(Random random) {
+    Anchors anchors = new Anchors(2);
+    anchors.link(random.nextLong(), 1);
+    anchors.link(random.nextLong(), 2);
+    return anchors.sealed();
   }
 
   private static Object value(Random random) {
