@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the tasks of one worker hold, and how they end, while their store does not answer. */
+@Tag("slow")
 class FrozenStoreTest {
   /** Every tuple holds this one, so that the test itself needs no heap. */
   private static final byte[] BODY = new byte[100_000];

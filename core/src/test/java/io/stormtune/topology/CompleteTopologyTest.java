@@ -18,10 +18,12 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Users test their topologies with Storm's own helper, and must be able to go on doing so. */
+@Tag("slow")
 class CompleteTopologyTest {
   private static LocalCluster cluster;
 

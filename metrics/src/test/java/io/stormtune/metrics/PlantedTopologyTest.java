@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Plays every {@link Plant}, packed and not. {@code -Dseeds=20} tries more sizes, rates and times
  * than the one of each that a build does.
  */
+@Tag("slow")
 class PlantedTopologyTest {
   private static final Duration DEFAULT = Duration.ofSeconds(30);
   private static final Duration SHORT = Duration.ofSeconds(3);

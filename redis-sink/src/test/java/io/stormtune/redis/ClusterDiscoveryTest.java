@@ -15,10 +15,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Finding a Cluster's nodes from what a managed service hands out. */
+@Tag("slow")
 class ClusterDiscoveryTest {
   private static final List<String> KEYS = IntStream.range(0, 50).mapToObj(i -> "k" + i).toList();
 

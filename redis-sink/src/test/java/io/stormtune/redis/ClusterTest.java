@@ -11,12 +11,14 @@ import org.apache.storm.tuple.Tuple;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClusterClient;
 
+@Tag("slow")
 class ClusterTest {
   private static final String LARGE = "v".repeat(20_000);
   private static RedisCluster cluster;

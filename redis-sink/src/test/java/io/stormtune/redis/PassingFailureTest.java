@@ -10,11 +10,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
 import org.apache.storm.tuple.Tuple;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
 
 /** While Redis is unwell nothing is acked, and afterwards everything is. */
+@Tag("slow")
 class PassingFailureTest extends WithRedis {
   private static final Consumer<RedisWrites> COUNT = writes -> writes.incrBy("n", 1);
 

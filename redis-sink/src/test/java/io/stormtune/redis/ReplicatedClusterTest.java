@@ -10,11 +10,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an ack waits for when a node's replica has stopped answering. */
+@Tag("slow")
 class ReplicatedClusterTest {
   private static final Consumer<RedisWrites> SET = writes -> writes.set("k", "v");
   private static RedisCluster cluster;

@@ -8,9 +8,11 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 
+@Tag("slow")
 class SentinelTest {
   private static final Consumer<RedisWrites> COUNT = writes -> writes.incrBy("n", 1);
   private static RedisSentinels redis;
