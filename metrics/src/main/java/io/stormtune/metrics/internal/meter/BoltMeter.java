@@ -104,8 +104,9 @@ final class BoltMeter extends TaskMeter implements Probe.OfBolt {
           input instanceof PackedTuple packed
               ? packed.stamp()
               : StampedValues.stampOf(input.getValues());
-      if (stamp > clock.toStamp(start) && executorsClock.repeats()) {
-        start = executorsClock.read(); // The executor has waited for this tuple.
+      if (stamp > clock.toStamp(start)) {
+        // The clock may have repeated a reading from before the executor waited for this tuple.
+        start = executorsClock.read();
       }
       delay = clock.toStamp(start) - stamp;
       edge.recordDelay(delay, localTasks.get(input.getSourceTask()), start);
