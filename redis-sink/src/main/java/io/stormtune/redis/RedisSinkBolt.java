@@ -229,8 +229,8 @@ public final class RedisSinkBolt extends DestinationBolt {
     }
 
     /**
-     * For the exact modes: vouches that the server never evicts a key that has no TTL. It is needed
-     * only for a server whose {@code INFO} does not show that.
+     * For the exact modes: vouches that the server never evicts a key that has no TTL. It counts
+     * only for a server whose {@code INFO} does not show its eviction policy.
      */
     public Builder assumeNoEviction() {
       noEviction = true;

@@ -210,6 +210,21 @@ class ExactModesTest extends WithRedis {
   }
 
   @InExactModes
+  void vouchingDoesNotOverruleAPolicyThatCanBeRead(Mode mode) {
+    redis.configSet("maxmemory-policy", "allkeys-lru");
+    redis.configSet("maxmemory", "100mb");
+    try (SinkTask task = SinkTask.start(mode.to(server).assumeNoEviction())) {
+      task.send(COUNT);
+      assertThat(task.awaitError()).contains("allkeys-lru");
+      assertThat(redis.exists("n")).isFalse();
+
+      redis.configSet("maxmemory", "0");
+
+      task.harness().awaitAcked(1);
+    }
+  }
+
+  @InExactModes
   void theUserCanVouchForAServerWhosePolicyCannotBeRead(Mode mode) {
     redis.aclSetUser("storm", "on", ">secret", "~*", "+@all", "-info");
     String uri = "redis://storm:secret@" + server.address();

@@ -18,7 +18,7 @@ import redis.clients.jedis.HostAndPort;
  * only an {@code allkeys} policy can, and only under a memory limit.
  *
  * <p>It reads {@code INFO}, since hosted servers often hide {@code CONFIG}, and reads it again now
- * and then.
+ * and then. The user's word counts only where that does not show the policy.
  */
 final class EvictionCheck {
   private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -40,7 +40,7 @@ final class EvictionCheck {
   Optional<String> objectionTo(HostAndPort node) {
     long now = System.nanoTime();
     Long passed = passedAt.get(node);
-    if (vouchedFor || (passed != null && now - passed <= TRUSTED_NANOS)) {
+    if (passed != null && now - passed <= TRUSTED_NANOS) {
       return Optional.empty();
     }
     Optional<String> objection = ask(node);
@@ -64,6 +64,9 @@ final class EvictionCheck {
     String memory = info.hasReply() ? Bytes.text(info.reply()) : "";
     Matcher policy = POLICY.matcher(memory);
     if (!policy.find()) {
+      if (vouchedFor) {
+        return Optional.empty();
+      }
       return Optional.of(
           "%s cannot read the eviction policy of Redis at %s (%s); allow INFO, or call assumeNoEviction() if it never evicts a key that has no TTL"
               .formatted(mode, node, info.hasReply() ? "INFO omits it" : info.error));
