@@ -3,7 +3,6 @@ package io.stormtune.internal.packing;
 import io.stormtune.internal.ledger.HeapSize;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**

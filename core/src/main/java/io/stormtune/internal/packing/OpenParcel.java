@@ -1,7 +1,6 @@
 package io.stormtune.internal.packing;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The parcel that is filling for one task. Guarded by the lock of its {@link Outbox}. */

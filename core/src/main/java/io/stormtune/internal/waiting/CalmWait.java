@@ -15,8 +15,8 @@ import org.apache.storm.policy.IWaitStrategy;
  * gather, and then sleeps until a sender rings its {@link Doorbell}. Ticks cannot ring, and other
  * workers ring only after a pause, so it still polls: every millisecond while such input is
  * frequent, and less often the longer there has been none. An executor with a sender that never
- * rings, such as an acker, goes on polling every millisecond, as in Storm. In a {@link Crowd}, one longer nap
- * takes the place of the short ones.
+ * rings, such as an acker, goes on polling every millisecond, as in Storm. In a {@link Crowd}, one
+ * longer nap takes the place of the short ones.
  */
 public final class CalmWait implements IWaitStrategy {
   private static final int NAPS = 2;

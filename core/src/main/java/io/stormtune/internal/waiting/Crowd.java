@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicLong;
  *
  * <p>Waking a thread costs more than a light tuple does. Where many executors keep running out of
  * input on few cores, they would be woken for every tuple, and the cores would do little else. Each
- * then naps for about as long as it takes them all to have a turn, and finds many tuples afterwards.
- * Where they run out less often, nobody naps, and latency is as low as it can be.
+ * then naps for about as long as it takes them all to have a turn, and finds many tuples
+ * afterwards. Where they run out less often, nobody naps, and latency is as low as it can be.
  *
  * <p>Thread-safe, and told the time. It keeps nothing of an executor beyond the current period.
  */
