@@ -86,7 +86,6 @@ class PlantedTopologyTest {
 
   @ParameterizedTest(name = "{0}, packed {1}, seed {2}")
   @MethodSource("failures")
-  @Tag("slow")
   void aFailureIsNamedWithinTwoShortIntervalsAndClearsWhenMended(
       Plant plant, boolean packed, long seed) {
     Scene scene = plant.scene(seed);
@@ -109,7 +108,6 @@ class PlantedTopologyTest {
 
   @ParameterizedTest(name = "{0}, packed {1}, seed {2}")
   @MethodSource("healthy")
-  @Tag("slow")
   void norDoesItAtAShortInterval(Plant plant, boolean packed, long seed) {
     assertNoAlarm(plant, packed, seed, SHORT);
   }
