@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,6 +177,10 @@ enum KeyKind {
   };
 
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
+  /** From here on, the processor's checksum instruction is faster than mixing each word. */
+  private static final int MANY_BYTES = 64;
+
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -250,6 +255,11 @@ enum KeyKind {
         hash = hash << Byte.SIZE | (each & 0xff);
       }
       return hash;
+    }
+    if (bytes.length >= MANY_BYTES) {
+      CRC32C checksum = new CRC32C();
+      checksum.update(bytes);
+      return checksum.getValue();
     }
     int last = bytes.length - Long.BYTES;
     for (int i = 0; i < last; i += Long.BYTES) {
