@@ -3,9 +3,6 @@ package io.stormtune.testbed;
 import static java.util.stream.Collectors.joining;
 
 import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,10 +44,7 @@ final class JavaServer implements AutoCloseable {
 
   /** Waits until the server accepts connections, or throws with what it printed as it died. */
   void awaitPort(int port) {
-    Waiting.until(name + " listens", () -> !process.isAlive() || accepts(port));
-    if (!process.isAlive()) {
-      throw new IllegalStateException(name + " did not start:\n" + process.output());
-    }
+    process.awaitReady(name, () -> Ports.isListening(port));
   }
 
   /** Returns the processes that the server has started, and those that they have. */
@@ -63,14 +57,6 @@ final class JavaServer implements AutoCloseable {
   @Override
   public void close() {
     process.close();
-  }
-
-  private static boolean accepts(int port) {
-    try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
-      return probe.isConnected();
-    } catch (IOException refused) {
-      return false;
-    }
   }
 
   private static String absoluteClasspath() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Finds loopback ports for servers that cannot pick their own. */
@@ -18,6 +19,14 @@ public final class Ports {
   private static final int ATTEMPTS = 100;
 
   private Ports() {}
+
+  static boolean isListening(int port) {
+    try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), port)) {
+      return probe.isConnected();
+    } catch (IOException refused) {
+      return false;
+    }
+  }
 
   /** Returns a port that nothing listens on now. */
   public static int free() {

@@ -1,12 +1,7 @@
 package io.stormtune.testbed;
 
 import static io.stormtune.testbed.Ports.LOOPBACK;
-import static java.nio.file.StandardOpenOption.APPEND;
-import static java.nio.file.StandardOpenOption.CREATE;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,11 +119,7 @@ public final class RedisServer implements AutoCloseable {
     List<String> command = new ArrayList<>(List.of(program, CONFIG_FILE));
     command.addAll(args);
     process.launch(command);
-    Waiting.until(
-        program + " is ready", () -> !process.isAlive() || READY.matcher(process.output()).find());
-    if (!process.isAlive()) {
-      throw new IllegalStateException(program + " did not start:\n" + process.output());
-    }
+    process.awaitReady(program, () -> READY.matcher(process.output()).find());
   }
 
   /** Suspends the server. Its sockets stay open, and it runs what they hold after {@link #thaw}. */
@@ -164,10 +155,6 @@ public final class RedisServer implements AutoCloseable {
 
   /** Adds lines to the configuration file, which the next start reads. */
   void appendConfig(String lines) {
-    try {
-      Files.writeString(folder().resolve(CONFIG_FILE), lines + "\n", CREATE, APPEND);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    process.append(CONFIG_FILE, lines + "\n");
   }
 }

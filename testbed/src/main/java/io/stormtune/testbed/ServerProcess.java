@@ -2,6 +2,8 @@ package io.stormtune.testbed;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,6 +11,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +65,23 @@ final class ServerProcess implements AutoCloseable {
       throw new UncheckedIOException("could not run " + command.get(0), e);
     }
     watch(Long.toString(pid()));
+  }
+
+  /** Waits until the latest launch is ready, or throws with what it printed as it died. */
+  void awaitReady(String name, BooleanSupplier ready) {
+    Waiting.until(name + " is ready", () -> !isAlive() || ready.getAsBoolean());
+    if (!isAlive()) {
+      throw new IllegalStateException(name + " did not start:\n" + output());
+    }
+  }
+
+  /** Adds text to a file in the folder, which it creates if need be. */
+  void append(String file, String text) {
+    try {
+      Files.writeString(folder.resolve(file), text, CREATE, APPEND);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Returns what the latest launch has printed. */

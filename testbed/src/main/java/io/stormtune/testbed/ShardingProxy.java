@@ -2,11 +2,6 @@ package io.stormtune.testbed;
 
 import static io.stormtune.testbed.Ports.LOOPBACK;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.Socket;
-import java.nio.file.Files;
 import java.util.List;
 import redis.clients.jedis.HostAndPort;
 
@@ -67,24 +62,9 @@ public final class ShardingProxy implements AutoCloseable {
             - %s:1
         """
             .formatted(address, shards.get(0).address(), shards.get(1).address());
-    try {
-      Files.writeString(process.folder().resolve("proxy.yml"), config);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    process.append("proxy.yml", config);
     String statsPort = Integer.toString(Ports.free());
     process.launch(List.of("nutcracker", "-c", "proxy.yml", "-a", LOOPBACK, "-s", statsPort));
-    Waiting.until("nutcracker is ready", () -> !process.isAlive() || isListening());
-    if (!process.isAlive()) {
-      throw new IllegalStateException("nutcracker did not start:\n" + process.output());
-    }
-  }
-
-  private boolean isListening() {
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), address.getPort())) {
-      return socket.isConnected();
-    } catch (IOException e) {
-      return false;
-    }
+    process.awaitReady("nutcracker", () -> Ports.isListening(address.getPort()));
   }
 }

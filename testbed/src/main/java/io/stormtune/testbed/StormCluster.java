@@ -29,8 +29,6 @@ public final class StormCluster implements AutoCloseable {
   private static final String WORKER_MAIN = "org.apache.storm.daemon.worker.Worker";
   private static final String LOG_WRITER_MAIN = "org.apache.storm.LogWriter";
 
-  // Storm's defaults but for the polling periods, which would add minutes of waiting.
-
   private static final String LOG_TO_FILE =
       """
       <Configuration shutdownHook="disable">
@@ -115,6 +113,7 @@ public final class StormCluster implements AutoCloseable {
     for (Path jar : workerJars) {
       Files.createSymbolicLink(lib.resolve(jar.getFileName()), jar.toAbsolutePath());
     }
+    // Storm's defaults but for the polling periods, which would add minutes of waiting.
     write(
         "conf/storm.yaml",
         """
