@@ -277,6 +277,19 @@ class MeasurementTest {
   }
 
   @Test
+  void aReadingFromBeforeTheEmitIsTakenAgainAndIsNoSignOfClocksThatDiffer() {
+    deliverAfter(MILLI);
+    spout.nextTuple();
+    Tuple tuple = sender.tuple(emitted.values);
+    receiver.clock.lagOnce(Duration.ofMillis(2));
+
+    bolt.execute(tuple);
+
+    assertThat(receiver.count("negative-delays.numbers:default")).isZero();
+    assertThat(receiver.snapshot(DELAY).getMin()).isCloseTo(1_000, withinPercentage(1));
+  }
+
+  @Test
   void aMultilangBoltsWaitGoesOnUntilItsProcessIsFree() {
     start(worker(new Puppets.ScriptedShellBolt()));
     List<Runnable> acks = new ArrayList<>();
