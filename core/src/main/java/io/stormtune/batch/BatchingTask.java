@@ -14,6 +14,8 @@ import io.stormtune.internal.batch.StoreWatch;
 import io.stormtune.internal.batch.Timed;
 import io.stormtune.internal.batch.WorkerShutdown;
 import io.stormtune.internal.ledger.HeapSize;
+import io.stormtune.internal.plan.EffectiveSettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,12 +78,6 @@ final class BatchingTask<T> implements Batcher.Handler<Delivery<T>> {
     this.producerBatches = new ProducerBatches(config, context, collector);
     this.clock = TaskClock.of(context);
     this.timeout = MessageTimeout.in(config);
-    if (timeout.enforced() && limits.flushInterval().toNanos() >= timeout.nanos()) {
-      LOG.warn(
-          "{} has a flushInterval of {}, so a batch that does not fill up outlasts the message timeout and is replayed",
-          name,
-          limits.flushInterval());
-    }
     this.destination = destination;
     // Our flushes would make Storm forget the batches of the executor's thread.
     this.shortcut =
@@ -92,12 +88,28 @@ final class BatchingTask<T> implements Batcher.Handler<Delivery<T>> {
     this.flushTime = context.registerTimer("flush-time");
     this.retries = context.registerCounter("retries");
     this.heap = new HeapShare(limits.maxBatchBytes());
+    Duration interval = withinTimeout(limits.flushInterval(), config, name);
     Accumulator<Delivery<T>> filling =
-        new Accumulator<>(
-            limits.flushSize(), limits.flushInterval(), limits.maxBatchSize(), heap::batchBytes);
+        new Accumulator<>(limits.flushSize(), interval, limits.maxBatchSize(), heap::batchBytes);
     this.batcher = new Batcher<>(name + "-writer", filling, clock, this);
     WorkerShutdown.OF_THIS_WORKER.add(batcher);
     batcher.start();
+  }
+
+  /** A batch that outwaited the timeout would be written, and each replay of it again. */
+  private static Duration withinTimeout(
+      Duration interval, Map<String, Object> config, String task) {
+    EffectiveSettings settings = new EffectiveSettings(config);
+    if (!settings.hasAckers() || interval.toNanos() < settings.timeoutNanos()) {
+      return interval;
+    }
+    Duration half = settings.messageTimeout().dividedBy(2);
+    LOG.warn(
+        "{} flushes after {}: its flushInterval of {} outlasts the message timeout",
+        task,
+        half,
+        interval);
+    return half;
   }
 
   /** Takes a tuple, waiting while the batch is full. Ticks are ignored. */

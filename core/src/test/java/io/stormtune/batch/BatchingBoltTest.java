@@ -58,6 +58,19 @@ class BatchingBoltTest {
   }
 
   @Test
+  void anIntervalThatOutlastsTheMessageTimeoutIsCutToHalfOfIt() {
+    try (BoltHarness harness = harness(bolt().flushInterval(Duration.ofMinutes(1))).start()) {
+      harness.send(1);
+      harness.advance(Duration.ofSeconds(14));
+      assertThat(harness.pending()).hasSize(1);
+
+      harness.advance(Duration.ofSeconds(1));
+
+      harness.awaitAcked(1);
+    }
+  }
+
+  @Test
   void largeValuesEndABatchEarlyAlsoInsideCollections() {
     BatchingBolt.Builder bolt = BatchingBolt.of(batch -> STORED.add(List.of(batch.size())));
     try (BoltHarness harness = harness(bolt.maxBatchBytes(10_000)).start()) {
