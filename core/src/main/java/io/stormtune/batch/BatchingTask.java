@@ -97,13 +97,12 @@ final class BatchingTask<T> implements Batcher.Handler<Delivery<T>> {
   }
 
   /** A batch that outwaited the timeout would be written, and each replay of it again. */
-  private static Duration withinTimeout(
-      Duration interval, Map<String, Object> config, String task) {
-    EffectiveSettings settings = new EffectiveSettings(config);
-    if (!settings.hasAckers() || interval.toNanos() < settings.timeoutNanos()) {
+  private Duration withinTimeout(Duration interval, Map<String, Object> config, String task) {
+    boolean outlasts = timeout.enforced() && interval.toNanos() >= timeout.nanos();
+    if (!outlasts || !new EffectiveSettings(config).hasAckers()) {
       return interval;
     }
-    Duration half = settings.messageTimeout().dividedBy(2);
+    Duration half = Duration.ofNanos(timeout.nanos() / 2);
     LOG.warn(
         "{} flushes after {}: its flushInterval of {} outlasts the message timeout",
         task,
